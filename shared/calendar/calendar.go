@@ -1,0 +1,48 @@
+// Package calendar turns instants into a store's business days.
+package calendar
+
+import (
+	"fmt"
+	"time"
+	_ "time/tzdata" // A small box may have no zone files.
+)
+
+// Date is a business day, as 2027-01-02. Dates sort as text.
+type Date string
+
+// Calendar says where one business day ends and the next begins.
+type Calendar struct {
+	Zone   *time.Location
+	cutOff time.Duration
+}
+
+// New takes an IANA zone name, or "" for the machine's zone, and a cut-off such as "04:00".
+func New(zone, cutOff string) (Calendar, error) {
+	location := time.Local
+	if zone != "" {
+		var err error
+		if location, err = time.LoadLocation(zone); err != nil {
+			return Calendar{}, fmt.Errorf("%q is not a time zone; use a name such as Asia/Shanghai", zone)
+		}
+	}
+	at, err := time.Parse("15:04", cutOff)
+	if err != nil {
+		return Calendar{}, fmt.Errorf("%q is not a time of day; use a time such as 04:00", cutOff)
+	}
+	return Calendar{Zone: location, cutOff: sinceMidnight(at)}, nil
+}
+
+// Date returns the business day that t falls in. The cut-off is a time on the wall, whatever daylight saving does.
+func (c Calendar) Date(t time.Time) Date {
+	t = t.In(c.Zone)
+	year, month, day := t.Date()
+	if sinceMidnight(t) < c.cutOff {
+		day--
+	}
+	return Date(time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly))
+}
+
+func sinceMidnight(t time.Time) time.Duration {
+	hour, minute, _ := t.Clock()
+	return time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute
+}

@@ -1,0 +1,28 @@
+// Package report says what an order adds to a day's figures. The box and HQ both count with it.
+package report
+
+import (
+	"github.com/tillbox/tillbox/shared/money"
+	"github.com/tillbox/tillbox/shared/order"
+)
+
+// Figures are the sums of some sales, all in one currency.
+type Figures struct {
+	Orders   int64        `json:"orders" doc:"Bills paid."`
+	Total    money.Amount `json:"total" doc:"Before refunds."`
+	Tax      money.Amount `json:"tax"`
+	Refunded money.Amount `json:"refunded"`
+}
+
+// Of returns what o counts for on its PaidDate. An unpaid bill counts for nothing.
+func Of(o *order.Order) Figures {
+	if o.Status != order.Paid {
+		return Figures{}
+	}
+	return Figures{Orders: 1, Total: o.Total, Tax: o.Tax}
+}
+
+// Plus returns the sum of f and g.
+func (f Figures) Plus(g Figures) Figures {
+	return Figures{f.Orders + g.Orders, f.Total + g.Total, f.Tax + g.Tax, f.Refunded + g.Refunded}
+}
