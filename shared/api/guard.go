@@ -1,0 +1,58 @@
+package api
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
+
+	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/problem"
+)
+
+const (
+	keyHeader   = "Idempotency-Key"
+	maxKeyBytes = 255
+)
+
+// ErrBadToken refuses a token that was never issued, has expired or has been revoked.
+var ErrBadToken = problem.Unauthorized("bad_token", "The token is unknown, expired or revoked. Sign in again, or get a new token.")
+
+// guard admits a call before its body is read, and leaves an auth.Call in its context.
+func (s *Server) guard(op Op) func(huma.Context, func(huma.Context)) {
+	return func(hc huma.Context, next func(huma.Context)) {
+		hc.SetHeader("Cache-Control", "no-store")
+		call, err := s.admit(hc, op)
+		if err != nil {
+			s.writeError(err, humaecho.UnwrapV4(hc))
+			return
+		}
+		next(huma.WithContext(hc, auth.WithCall(hc.Context(), call)))
+	}
+}
+
+func (s *Server) admit(hc huma.Context, op Op) (call *auth.Call, err error) {
+	call = &auth.Call{Actor: auth.Visitor, Operation: op.ID, Key: hc.Header(keyHeader)}
+	switch scheme, token, _ := strings.Cut(hc.Header("Authorization"), " "); {
+	case hc.Context().Value(localKey{}) != nil:
+		call.Actor = auth.CommandLine
+	case op.Right == auth.Anyone:
+	case !strings.EqualFold(scheme, "Bearer"):
+		return nil, problem.Unauthorized("no_token", "Send a token in the header Authorization: Bearer.")
+	default:
+		call.Token = strings.TrimSpace(token)
+		if call.Actor, err = s.cfg.Authenticate(hc.Context(), call.Token); err != nil {
+			return nil, err
+		}
+	}
+
+	if !call.Actor.May(op.Right) {
+		return nil, problem.New(http.StatusForbidden, "forbidden", "%s does not have the right %q. Ask a manager.", call.Actor.Name, op.Right)
+	}
+	if op.needsKey() && call.Key == "" || len(call.Key) > maxKeyBytes {
+		return nil, problem.New(http.StatusBadRequest, "bad_idempotency_key",
+			"Send the header %s: up to %d random characters, the same each time that this command is sent.", keyHeader, maxKeyBytes)
+	}
+	return call, nil
+}

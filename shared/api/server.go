@@ -1,0 +1,130 @@
+// Package api is the HTTP set-up of both programs: guarded routes, problems, OpenAPI, health and metrics.
+package api
+
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+	"reflect"
+	"sync"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humaecho"
+	"github.com/goccy/go-json/v2"
+	"github.com/labstack/echo/v4"
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promauto"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/money"
+)
+
+// Config is what differs between the two programs.
+type Config struct {
+	Title string
+	Log   *slog.Logger
+	// Metrics is served at /metrics.
+	Metrics *prometheus.Registry
+	// Authenticate finds who holds a bearer token. An unknown token is ErrBadToken.
+	Authenticate func(ctx context.Context, token string) (auth.Actor, error)
+	// Healthy returns nil whenever commands are taken.
+	Healthy func(ctx context.Context) error
+}
+
+// Server routes requests to the features that registered with it.
+type Server struct {
+	cfg     Config
+	echo    *echo.Echo
+	huma    huma.API
+	latency *prometheus.HistogramVec
+	// closing ends the streams, which would otherwise hold up a shutdown for ever.
+	closing context.Context
+	close   context.CancelFunc
+}
+
+// LatencyBuckets suit everything from a cached read to a slow disk, in seconds.
+var LatencyBuckets = []float64{.0001, .00025, .0005, .001, .0025, .005, .01, .025, .05, .1, .2, .5, 1, 5}
+
+// configureHuma sets what huma keeps in package variables.
+var configureHuma = sync.OnceFunc(func() {
+	huma.NewError = newProblem
+	huma.DefaultArrayNullable = false
+	huma.ValidateStrictCasing = true
+})
+
+// New returns a server with /healthz, /metrics and /openapi.json.
+func New(cfg Config) *Server {
+	configureHuma()
+	s := &Server{cfg: cfg, echo: echo.New()}
+	s.closing, s.close = context.WithCancel(context.Background())
+	s.echo.HTTPErrorHandler = s.writeError
+	s.huma = humaecho.NewV4(s.echo, humaConfig(cfg.Title))
+
+	cfg.Metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	s.latency = promauto.With(cfg.Metrics).NewHistogramVec(prometheus.HistogramOpts{
+		Name: "tillbox_http_request_duration_seconds", Help: "Time to answer a call.", Buckets: LatencyBuckets,
+	}, []string{"operation", "status"})
+	s.routeOperations()
+	return s
+}
+
+func humaConfig(title string) huma.Config {
+	schemas := huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer)
+	schemas.RegisterTypeAlias(reflect.TypeFor[money.Quantity](), reflect.TypeFor[float64]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[money.Percent](), reflect.TypeFor[float64]())
+	format := huma.Format{
+		Marshal:   func(w io.Writer, v any) error { return json.MarshalWrite(w, v) },
+		Unmarshal: func(data []byte, v any) error { return json.Unmarshal(data, v) },
+	}
+	return huma.Config{
+		OpenAPI: &huma.OpenAPI{
+			Info: &huma.Info{Title: title, Version: "1"},
+			Components: &huma.Components{
+				Schemas:         schemas,
+				SecuritySchemes: map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}},
+			},
+		},
+		Formats: map[string]huma.Format{"application/json": format, "json": format},
+	}
+}
+
+type health struct {
+	Status string `json:"status" enum:"ok"`
+}
+
+func (s *Server) routeOperations() {
+	Route(s, Op{ID: "health", Route: "GET /healthz", Right: auth.Anyone, Summary: "Answers 200 whenever commands are taken"},
+		func(ctx context.Context, _ *struct{}) (health, error) { return health{"ok"}, s.cfg.Healthy(ctx) })
+
+	metrics := promhttp.HandlerFor(s.cfg.Metrics, promhttp.HandlerOpts{})
+	Stream(s, Op{ID: "metrics", Route: "GET /metrics", Right: auth.ReadMetrics, Summary: "Prometheus metrics"}, "text/plain",
+		func(context.Context, *struct{}) (http.HandlerFunc, error) { return metrics.ServeHTTP, nil })
+
+	spec := sync.OnceValues(s.OpenAPI)
+	Download(s, Op{ID: "openapi", Route: "GET /openapi.json", Right: auth.Anyone, Summary: "This description"}, "application/json",
+		func(context.Context, *struct{}) (File, error) {
+			data, err := spec()
+			return File{Data: data}, err
+		})
+}
+
+// OpenAPI describes every route that has been registered.
+func (s *Server) OpenAPI() ([]byte, error) { return s.huma.OpenAPI().MarshalJSON() }
+
+// Mount serves GET at an echo path outside the API, with no guard: pages, or a protocol that has its own.
+func (s *Server) Mount(path string, handler http.Handler) { s.echo.GET(path, echo.WrapHandler(handler)) }
+
+// ServeHTTP answers the network.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.echo.ServeHTTP(w, r) }
+
+type localKey struct{}
+
+// Local answers the command line, which needs no token.
+func (s *Server) Local() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), localKey{}, true)))
+	})
+}

@@ -1,0 +1,89 @@
+// Package auth names who is calling and what they may do.
+package auth
+
+import (
+	"context"
+	"crypto/sha256"
+	"slices"
+)
+
+// Right is permission for one kind of call. The feature that needs a right declares it.
+type Right string
+
+// The rights that both programs know.
+const (
+	// Anyone opens a route to callers with no token. No actor needs to hold it.
+	Anyone Right = "anyone"
+	// Known opens a route to every valid token.
+	Known Right = "known"
+	// All stands for every right but Local.
+	All Right = "all"
+	// Local is held only by the command line, which has proved that it can read the data folder.
+	Local Right = "local"
+	// ReadMetrics guards /metrics.
+	ReadMetrics Right = "metrics.read"
+)
+
+// Actor is a person, a device or a program.
+type Actor struct {
+	// ID is what the journal records.
+	ID   string
+	Name string
+	// Tenant is the chain whose data the actor may see at HQ.
+	Tenant string
+	Rights []Right
+}
+
+// The actors that have no token.
+var (
+	// CommandLine runs commands such as `token`.
+	CommandLine = Actor{ID: "cli", Name: "command line", Rights: []Right{All, Local}}
+	// System is the program itself.
+	System = Actor{ID: "system", Name: "system"}
+	// Visitor calls the routes that are open to anyone.
+	Visitor = Actor{ID: "visitor", Name: "visitor"}
+)
+
+// May reports whether a holds r. Nobody holds the empty right, so a route that names none is closed.
+func (a Actor) May(r Right) bool {
+	switch r {
+	case "":
+		return false
+	case Anyone, Known:
+		return true
+	default:
+		return slices.Contains(a.Rights, r) || r != Local && slices.Contains(a.Rights, All)
+	}
+}
+
+// Call is what is known of a request before its body is read.
+type Call struct {
+	Actor Actor
+	// Token is the bearer token that was shown, if any.
+	Token string
+	// Operation names the route.
+	Operation string
+	// Key is the client's idempotency key, if it sent one.
+	Key string
+}
+
+type callKey struct{}
+
+// WithCall returns a context that carries c.
+func WithCall(ctx context.Context, c *Call) context.Context {
+	return context.WithValue(ctx, callKey{}, c)
+}
+
+// CallOf returns the call that ctx belongs to. Outside any request, that is the System's.
+func CallOf(ctx context.Context) *Call {
+	if c, ok := ctx.Value(callKey{}).(*Call); ok {
+		return c
+	}
+	return &Call{Actor: System}
+}
+
+// Digest is all that is stored of a token. Tokens are long and random, so a fast hash is enough.
+type Digest [sha256.Size]byte
+
+// DigestOf hashes a token.
+func DigestOf(token string) Digest { return sha256.Sum256([]byte(token)) }

@@ -1,0 +1,123 @@
+// Package datadir is a program's private folder: who holds it, its small files, and its control socket.
+package datadir
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"path/filepath"
+	"syscall"
+)
+
+// ErrBusy means that another process holds the folder.
+var ErrBusy = errors.New("another process is using this data folder")
+
+const (
+	socketName = "control.sock"
+	// maxSocketPath is what a socket address holds on every Unix.
+	maxSocketPath = 103
+)
+
+// Dir is a data folder that this process holds.
+type Dir struct {
+	path string
+	lock *os.File
+}
+
+// Claim creates the folder if need be, and holds it until Close or the end of the process.
+func Claim(path string) (*Dir, error) {
+	if err := os.MkdirAll(path, 0o700); err != nil {
+		return nil, err
+	}
+	lock, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
+		_ = lock.Close()
+		if errors.Is(err, syscall.EWOULDBLOCK) {
+			err = ErrBusy
+		}
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	// The folder's own name must survive a power cut, or everything in it goes too.
+	if err := syncDir(filepath.Dir(filepath.Clean(path))); err != nil && !errors.Is(err, fs.ErrPermission) {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return &Dir{path, lock}, nil
+}
+
+// Close lets another process claim the folder.
+func (d *Dir) Close() error { return d.lock.Close() }
+
+// Path returns the path of a file in the folder.
+func (d *Dir) Path(name string) string { return filepath.Join(d.path, name) }
+
+// Keep returns a file's content. The first time, it makes the content with create and stores it durably.
+func (d *Dir) Keep(name string, create func() ([]byte, error)) ([]byte, error) {
+	data, err := os.ReadFile(d.Path(name))
+	if !errors.Is(err, fs.ErrNotExist) {
+		return data, err
+	}
+	if data, err = create(); err != nil {
+		return nil, err
+	}
+	draft := d.Path(name + ".new")
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		return nil, err
+	}
+	if err := os.Rename(draft, d.Path(name)); err != nil {
+		return nil, err
+	}
+	return data, d.lock.Sync()
+}
+
+func syncDir(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
+
+// ListenControl opens the socket by which the command line reaches the daemon.
+func (d *Dir) ListenControl() (net.Listener, error) {
+	// The folder is ours, so a socket that is already there belongs to a dead process.
+	if err := os.Remove(d.Path(socketName)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	listener, err := net.Listen("unix", socketPath(d.lock))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Chmod(d.Path(socketName), 0o600); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	return listener, nil
+}
+
+// DialControl connects to the daemon that holds the folder.
+func DialControl(ctx context.Context, path string) (net.Conn, error) {
+	dir, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	return new(net.Dialer).DialContext(ctx, "unix", socketPath(dir))
+}
+
+// socketPath goes through the open folder when the plain path is too long for a socket address.
+func socketPath(dir *os.File) string {
+	if path := filepath.Join(dir.Name(), socketName); len(path) <= maxSocketPath {
+		return path
+	}
+	return fmt.Sprintf("/proc/self/fd/%d/%s", dir.Fd(), socketName)
+}
