@@ -1,0 +1,35 @@
+package journal
+
+import (
+	"context"
+	"time"
+)
+
+// A checkpoint copies the write-ahead log into the database and syncs both, which is too slow for the writer.
+// But the log can only start over when all of it has been copied, which under steady load only the writer can
+// arrange. So a second connection does the bulk early, and SQLite's own checkpoint finds little left to do.
+const (
+	backgroundPages = 1000
+	autoCheckpoint  = `PRAGMA wal_autocheckpoint = 8000`
+	checkpointRest  = 20 * time.Millisecond
+)
+
+func (j *Journal) checkpoint(ctx context.Context) {
+	commits := j.Watch()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-commits:
+		}
+		var busy, logged, copied int
+		err := j.db.QueryRow(`PRAGMA wal_checkpoint(NOOP)`).Scan(&busy, &logged, &copied)
+		if err == nil && logged-copied >= backgroundPages {
+			_, err = j.db.Exec(`PRAGMA wal_checkpoint(PASSIVE)`)
+		}
+		if err != nil {
+			j.cfg.Log.Error("cannot checkpoint the database", "error", err)
+		}
+		time.Sleep(checkpointRest)
+	}
+}

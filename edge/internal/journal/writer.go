@@ -1,0 +1,97 @@
+package journal
+
+import (
+	"fmt"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/problem"
+)
+
+const (
+	queueLength = 1024
+	// maxBatch bounds how long the first command of a batch waits for the last.
+	maxBatch = 256
+)
+
+var errUnknownOutcome = problem.Unavailable("outcome_unknown",
+	"The box could not confirm that this reached its disk. Send it again with the same key.")
+
+type command struct {
+	actor auth.Actor
+	run   func(*Tx) error
+	err   error
+	done  chan struct{}
+}
+
+// write is the only goroutine that changes the database.
+func (j *Journal) write() {
+	defer close(j.drained)
+	batch := make([]*command, 0, maxBatch)
+	for first := range j.queue {
+		batch = append(batch[:0], first)
+		for len(batch) > 0 {
+			batch = j.attempt(batch)
+		}
+	}
+}
+
+// attempt runs a batch, and whatever joins the queue meanwhile, in one transaction. It never waits for more.
+// If a command spoils the transaction, that one is answered and the others are returned, to be run again.
+func (j *Journal) attempt(batch []*command) (again []*command) {
+	tx := &j.tx
+	if err := tx.Exec("BEGIN IMMEDIATE"); err != nil {
+		j.abandon(batch, err)
+		return batch[:0]
+	}
+	for i := 0; i < len(batch); i++ {
+		c := batch[i]
+		if c.err = j.execute(c); c.err != nil && (tx.written || problem.CodeOf(c.err) == "") {
+			tx.rollback()
+			close(c.done)
+			return slices.Delete(batch, i, i+1)
+		}
+		if len(batch) < maxBatch && len(j.queue) > 0 {
+			batch = append(batch, <-j.queue)
+		}
+	}
+
+	start := time.Now()
+	if err := tx.commit(); err != nil {
+		j.abandon(batch, err)
+		return batch[:0]
+	}
+	j.metrics.commit.Observe(time.Since(start).Seconds())
+	j.metrics.batch.Observe(float64(len(batch)))
+	j.signalWatchers()
+	// Refusals have waited too: they may rest on what an earlier command of this batch did.
+	for _, c := range batch {
+		close(c.done)
+	}
+	return batch[:0]
+}
+
+func (j *Journal) execute(c *command) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	j.tx.start(c.actor)
+	if err := c.run(&j.tx); err != nil {
+		return err
+	}
+	return j.tx.storeEntries()
+}
+
+func (j *Journal) abandon(batch []*command, cause error) {
+	j.cfg.Log.Error("cannot write to the database", "error", cause)
+	j.failing.Store(true)
+	j.tx.rollback()
+	for _, c := range batch {
+		c.err = errUnknownOutcome
+		close(c.done)
+	}
+}

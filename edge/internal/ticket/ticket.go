@@ -1,0 +1,41 @@
+// Package ticket describes what goes on paper, whatever the printer and however wide its roll.
+package ticket
+
+// Ticket is one piece of paper. It is stored with its print job, as JSON.
+type Ticket struct {
+	// Title names the ticket to staff, in a list of jobs or an alarm. It is not printed.
+	Title string `json:"title"`
+	Rows  []Row  `json:"rows"`
+}
+
+// Row is a line of text, wrapped if it is too long, or a rule. The zero Row is a blank line.
+// Text is only ever text: nothing in it can act as a printer command.
+type Row struct {
+	Text string `json:"text,omitzero"`
+	// Right is set against the right edge of the row's first line, such as a price.
+	Right  string `json:"right,omitzero"`
+	Size   Size   `json:"size,omitzero"`
+	Bold   bool   `json:"bold,omitzero"`
+	Center bool   `json:"center,omitzero"`
+	// Indent moves every line of Text right by this many columns.
+	Indent int  `json:"indent,omitzero"`
+	Rule   bool `json:"rule,omitzero"`
+}
+
+// Size is how large a row's characters are.
+type Size string
+
+// The sizes.
+const (
+	Normal Size = ""
+	// Tall is twice as high.
+	Tall Size = "tall"
+	// Large is twice as high and twice as wide.
+	Large Size = "large"
+)
+
+// Rule is a line across the paper.
+var Rule = Row{Rule: true}
+
+// Add appends rows.
+func (t *Ticket) Add(rows ...Row) { t.Rows = append(t.Rows, rows...) }
