@@ -116,7 +116,7 @@ func (pg *Postgres) command(ctx context.Context, program string, args ...string)
 
 func postgresOwner() (*syscall.Credential, error) {
 	if os.Geteuid() != 0 {
-		return nil, nil //nolint:nilnil // to os/exec, no credential means the current user
+		return nil, nil // to os/exec, no credential means the current user
 	}
 	account, err := user.Lookup("postgres")
 	if err != nil {

@@ -90,7 +90,7 @@ func pipe(link context.Context, dst, src net.Conn) {
 // A linkWriter passes nothing on once its link is cut. Connections are closed a
 // moment after Cut returns, and a test must not see bytes cross in that moment.
 type linkWriter struct {
-	link context.Context //nolint:containedctx // Write has no parameter for it
+	link context.Context
 	conn net.Conn
 }
 
