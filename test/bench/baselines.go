@@ -24,9 +24,9 @@ var (
 	}
 )
 
-// poolSize is the database stack's limit on concurrent transactions. With fewer
-// they share fewer syncs; with more they fight for the cores.
-const poolSize = "16"
+// poolSize lets every client's transaction run at once, so that they can share a
+// sync. Pools of 8, 16 and 32 were all slower at 64 clients, even on two cores.
+const poolSize = "64"
 
 // startBaseline starts a rival stack, with a Redis and a PostgreSQL of its own.
 func (b *bench) startBaseline(ctx context.Context, name string) (*stack, error) {
