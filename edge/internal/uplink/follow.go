@@ -1,0 +1,77 @@
+package uplink
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"time"
+
+	"github.com/tillbox/tillbox/shared/link"
+	"github.com/tillbox/tillbox/shared/problem"
+)
+
+// The time from the start of one attempt to the start of the next doubles between these bounds. Up to half of it is
+// taken off at random, so that stores which lost HQ together do not come back together.
+const (
+	firstRetry = 100 * time.Millisecond
+	lastRetry  = 5 * time.Second
+)
+
+// follow connects to HQ again and again, until ctx ends.
+func (u *Uplink) follow(ctx context.Context, commits <-chan struct{}) {
+	var logged State
+	for retry := firstRetry; ctx.Err() == nil; retry = min(2*retry, lastRetry) {
+		began := time.Now()
+		err := u.attempt(ctx, commits)
+		if ctx.Err() != nil {
+			return
+		}
+		// A connection that fails as soon as it is made must not be retried at full speed.
+		if u.snapshot().reach == Online && time.Since(began) > time.Second {
+			retry, began, logged = firstRetry, time.Now(), Online
+		}
+
+		reach := Offline
+		if problem.CodeOf(err) != "" {
+			reach = Refused
+		}
+		u.update(func(s *standing) { s.reach = reach })
+		if logged != reach {
+			logged = reach
+			u.cfg.Log.Warn("no link to HQ; sales are kept until there is", "state", reach, "error", err)
+		}
+		sleepUntil(ctx, began.Add(retry-rand.N(retry/2)))
+	}
+}
+
+// attempt makes one connection, and returns why it ended.
+func (u *Uplink) attempt(ctx context.Context, commits <-chan struct{}) error {
+	m := u.membership.Load()
+	code, err := link.ParseCode(m.Code)
+	if err != nil {
+		return err
+	}
+	client := u.client(code)
+
+	var conn *link.Conn
+	if m.admitted() {
+		conn, err = client.Connect(ctx)
+	}
+	if !m.admitted() || errors.Is(err, link.ErrUnknownBox) {
+		if err = u.enrol(ctx, client, m); err == nil {
+			conn, err = client.Connect(ctx)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return u.converse(conn, commits)
+}
+
+func sleepUntil(ctx context.Context, when time.Time) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Until(when)):
+	}
+}

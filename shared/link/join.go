@@ -1,0 +1,64 @@
+package link
+
+import (
+	"crypto/ed25519"
+	"errors"
+)
+
+// JoinRoute is where a box sends a JoinRequest, and gets a JoinAnswer.
+const JoinRoute = "POST /v1/join"
+
+// JoinRequest asks HQ to know a box as a store.
+type JoinRequest struct {
+	Box    string `json:"box" maxLength:"64" doc:"The box's public key."`
+	Sealed []byte `json:"sealed" doc:"The join code's secret, signed with that key."`
+}
+
+// JoinAnswer lets a box in.
+type JoinAnswer struct {
+	Admission []byte `json:"admission" doc:"HQ's signed word that the box is this store."`
+}
+
+// Claim is what a box shows in order to join.
+type Claim struct {
+	Secret Secret `json:"secret"`
+	// Admission is the answer to an earlier join, if there was one. It outlasts the secret, so that an HQ which has
+	// gone back to an older copy takes its own word for a box that it has forgotten.
+	Admission []byte `json:"admission,omitzero"`
+}
+
+// Request signs the claim, which proves that the key being enrolled is the sender's own.
+func (c Claim) Request(box ed25519.PrivateKey) (JoinRequest, error) {
+	sealed, err := forJoin.seal(box, c, nil)
+	return JoinRequest{KeyOf(box).String(), sealed}, err
+}
+
+// Open returns the box that made the request, and its claim.
+func (r JoinRequest) Open() (box Key, c Claim, err error) {
+	if box, err = ParseKey(r.Box); err == nil {
+		_, err = forJoin.open(box, r.Sealed, &c)
+	}
+	return box, c, err
+}
+
+type admission struct {
+	Box   string `json:"box"`
+	Store int64  `json:"store"`
+}
+
+// Admit signs, as HQ, that a box is the store with this id.
+func Admit(hq ed25519.PrivateKey, box Key, store int64) ([]byte, error) {
+	return forAdmission.seal(hq, admission{box.String(), store}, nil)
+}
+
+// OpenAdmission returns the id of the store that HQ admitted this box as.
+func OpenAdmission(hq, box Key, message []byte) (store int64, err error) {
+	var a admission
+	if _, err := forAdmission.open(hq, message, &a); err != nil {
+		return 0, err
+	}
+	if a.Box != box.String() {
+		return 0, errors.New("the admission is another box's")
+	}
+	return a.Store, nil
+}
