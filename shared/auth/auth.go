@@ -29,6 +29,8 @@ type Actor struct {
 	// ID is what the journal records.
 	ID   string
 	Name string
+	// Device is the id of the tablet or program that the actor is using on a box.
+	Device string
 	// Tenant is the chain whose data the actor may see at HQ.
 	Tenant string
 	Rights []Right

@@ -3,6 +3,7 @@ package calendar
 
 import (
 	"fmt"
+	"sync"
 	"time"
 	_ "time/tzdata" // A small box may have no zone files.
 )
@@ -18,18 +19,32 @@ type Calendar struct {
 
 // New takes an IANA zone name, or "" for the machine's zone, and a cut-off such as "04:00".
 func New(zone, cutOff string) (Calendar, error) {
-	location := time.Local
-	if zone != "" {
-		var err error
-		if location, err = time.LoadLocation(zone); err != nil {
-			return Calendar{}, fmt.Errorf("%q is not a time zone; use a name such as Asia/Shanghai", zone)
-		}
+	location, err := loadZone(zone)
+	if err != nil {
+		return Calendar{}, fmt.Errorf("%q is not a time zone; use a name such as Asia/Shanghai", zone)
 	}
 	at, err := time.Parse("15:04", cutOff)
 	if err != nil {
 		return Calendar{}, fmt.Errorf("%q is not a time of day; use a time such as 04:00", cutOff)
 	}
 	return Calendar{Zone: location, cutOff: sinceMidnight(at)}, nil
+}
+
+// zones saves reading a zone's rules again for every sale.
+var zones sync.Map
+
+func loadZone(name string) (*time.Location, error) {
+	if name == "" {
+		return time.Local, nil
+	}
+	if zone, ok := zones.Load(name); ok {
+		return zone.(*time.Location), nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err == nil {
+		zones.Store(name, zone)
+	}
+	return zone, err
 }
 
 // Date returns the business day that t falls in. The cut-off is a time on the wall, whatever daylight saving does.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -85,4 +86,18 @@ func ListenFlags(cmd *cobra.Command, addr *api.Address, defaultListen string) {
 // Logger writes to standard error, which leaves standard output to a command's result.
 func Logger(level slog.Level) *slog.Logger {
 	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+}
+
+// ReadFile reads a file that is to be sent to a program, and refuses one that the program would not take.
+func ReadFile(path string, maxBytes int64) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxBytes+1))
+	if int64(len(data)) > maxBytes {
+		return nil, fmt.Errorf("%s is over the limit of %d MiB", path, maxBytes>>20)
+	}
+	return data, err
 }

@@ -3,6 +3,9 @@ package menu
 
 import (
 	"slices"
+	"strings"
+
+	"github.com/goccy/go-json/v2"
 
 	"github.com/tillbox/tillbox/shared/money"
 	"github.com/tillbox/tillbox/shared/problem"
@@ -76,3 +79,18 @@ func (m Menu) Stations() []string {
 	}
 	return stations
 }
+
+// MarshalJSON writes the list of items.
+func (m Menu) MarshalJSON() ([]byte, error) { return json.Marshal(m.items) }
+
+// UnmarshalJSON reads a list of items.
+func (m *Menu) UnmarshalJSON(data []byte) (err error) {
+	var items []Item
+	if err = json.Unmarshal(data, &items); err == nil {
+		*m, err = Menu{}.With(items)
+	}
+	return err
+}
+
+// StationName tidies a station as someone typed it, so that "Bar" in a menu finds the printer for "bar".
+func StationName(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
