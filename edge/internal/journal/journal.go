@@ -6,6 +6,7 @@
 package journal
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -31,6 +32,8 @@ type Config struct {
 	Rand       io.Reader
 	Log        *slog.Logger
 	Metrics    prometheus.Registerer
+
+	keysInMemory int // Tests make it small.
 }
 
 // Journal is an open database and its writer.
@@ -60,6 +63,7 @@ type Journal struct {
 
 // Open migrates the database, creating it if need be, and starts the writer.
 func Open(ctx context.Context, cfg Config) (*Journal, error) {
+	cfg.keysInMemory = cmp.Or(cfg.keysInMemory, keysInMemory)
 	j := &Journal{cfg: cfg, queue: make(chan *command, queueLength), drained: make(chan struct{})}
 	if err := j.load(ctx); err != nil {
 		return nil, errors.Join(err, j.closeFiles())
@@ -96,7 +100,7 @@ func (j *Journal) load(ctx context.Context) (err error) {
 	}
 	j.tx = Tx{journal: j, conn: conn, statements: map[string]*sql.Stmt{}, counters: map[string]int64{}}
 	j.db.SetMaxOpenConns(2) // The second is the checkpointer's.
-	return errors.Join(j.tx.Exec(autoCheckpoint), j.loadHead(ctx), j.keys.load(ctx, j.Readers))
+	return errors.Join(j.tx.Exec(autoCheckpoint), j.loadHead(ctx), j.keys.load(ctx, j.Readers, j.cfg.keysInMemory))
 }
 
 // Close answers every command that has been admitted, refuses the rest, and closes the database.

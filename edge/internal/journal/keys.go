@@ -52,13 +52,14 @@ func newKey(call *auth.Call, request any) (*key, error) {
 type keyIndex struct {
 	recent map[int64]int64
 	staged []int64
+	limit  int
 	full   chan struct{}
 }
 
 type keyAt struct{ id, pos int64 }
 
-func (k *keyIndex) load(ctx context.Context, q rows.Querier) error {
-	k.recent, k.full = map[int64]int64{}, make(chan struct{}, 1)
+func (k *keyIndex) load(ctx context.Context, q rows.Querier, limit int) error {
+	k.recent, k.limit, k.full = map[int64]int64{}, limit, make(chan struct{}, 1)
 	through, err := readCounter(ctx, q, spilledThrough)
 	if err != nil {
 		return err
@@ -95,7 +96,7 @@ func (k *keyIndex) settle(committed bool) {
 		for _, id := range k.staged {
 			delete(k.recent, id)
 		}
-	} else if len(k.staged) > 0 && len(k.recent) >= keysInMemory {
+	} else if len(k.staged) > 0 && len(k.recent) >= k.limit {
 		Signal(k.full)
 	}
 	k.staged = k.staged[:0]
@@ -124,7 +125,7 @@ func (j *Journal) spill(ctx context.Context, today int64, sweep bool) error {
 	var keys []keyAt
 	var through int64
 	err := j.Run(ctx, func(tx *Tx) error {
-		if keys, through = nil, j.head.Load().pos; len(j.keys.recent) < keysInMemory {
+		if keys, through = nil, j.head.Load().pos; len(j.keys.recent) < j.keys.limit {
 			return nil // The signal was raised during the previous spill.
 		}
 		for id, pos := range j.keys.recent {
@@ -142,6 +143,9 @@ func (j *Journal) spill(ctx context.Context, today int64, sweep bool) error {
 	from := int64(math.MinInt64)
 	for run := range slices.Chunk(keys, keysPerSpill) {
 		to := run[len(run)-1].id
+		if to == keys[len(keys)-1].id {
+			to = math.MaxInt64
+		}
 		err := j.Run(ctx, func(tx *Tx) error {
 			for _, k := range run {
 				if err := tx.Exec(`INSERT OR REPLACE INTO spilled_keys VALUES (?, ?, ?)`, k.id, k.pos, today); err != nil {

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tillbox/tillbox/edge"
+	"github.com/tillbox/tillbox/shared/api"
+	"github.com/tillbox/tillbox/shared/cli"
+)
+
+func (f *folder) serve() *cobra.Command {
+	cfg := edge.Config{Log: cli.Logger(slog.LevelInfo)}
+	var addr api.Address
+	cmd := &cobra.Command{
+		Use: "serve", Short: "Run the store", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			ctx := cmd.Context()
+			if cfg.Dir = f.path; cfg.Demo && !cmd.Flags().Changed("data") {
+				cfg.Dir += "-demo"
+			}
+			box, err := cli.WhenFree(ctx, func() (*edge.Box, error) { return edge.Open(ctx, cfg) })
+			if err != nil {
+				return err
+			}
+			defer func() { err = errors.Join(err, box.Close()) }()
+
+			listener, err := box.Listen(addr)
+			if err != nil {
+				return err
+			}
+			links, err := box.Welcome(ctx)
+			if err != nil {
+				return err
+			}
+			cfg.Log.Info("serving", "url", listener.URL(), "data", cfg.Dir)
+			for _, link := range links {
+				fmt.Fprintf(cmd.OutOrStdout(), "%s: %s\n", link.Label, link.Value)
+			}
+			return box.Serve(ctx, listener)
+		},
+	}
+	cli.ListenFlags(cmd, &addr, ":8443")
+	cmd.Flags().BoolVar(&cfg.Demo, "demo", false, "serve a sample restaurant, with on-screen printers and links that sign in")
+	cmd.Flags().StringArrayVar(&cfg.Printers, "printer", nil, "a printer, as `STATION=URL`; may be repeated")
+	return cmd
+}

@@ -1,0 +1,87 @@
+package edge
+
+import (
+	"context"
+	"crypto/rand"
+	_ "embed" // The demo's menu.
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/tillbox/tillbox/edge/internal/journal"
+	"github.com/tillbox/tillbox/edge/internal/sales"
+	"github.com/tillbox/tillbox/shared/menu"
+	"github.com/tillbox/tillbox/shared/menufile"
+)
+
+//go:embed demo-menu.csv
+var demoMenu []byte
+
+// withDemoPrinters gives each of the demo's stations an on-screen printer, unless it has been given another.
+func withDemoPrinters(printers []string) []string {
+	for _, station := range []string{menu.Receipt, menu.Kitchen, "面档", "水吧"} {
+		if !slices.ContainsFunc(printers, func(flag string) bool { return strings.HasPrefix(flag, station+"=") }) {
+			printers = append(slices.Clip(printers), station+"=screen:")
+		}
+	}
+	return printers
+}
+
+// markDemo records whether the folder is being served as a demo. One that has been served for real and has sold
+// or joined a chain can never be a demo again, for practice sales would go into its books.
+func (b *Box) markDemo(ctx context.Context) error {
+	demo, err := journal.LoadDocument(ctx, b.journal, "demo", false)
+	if err != nil || demo.Load() == b.cfg.Demo {
+		return err
+	}
+	return b.journal.Run(ctx, func(tx *journal.Tx) error {
+		sold, err := sales.Any(ctx, tx)
+		if err == nil && b.cfg.Demo && (sold || b.uplink.Joined()) {
+			err = fmt.Errorf("%s holds a real store's sales or its link to HQ; give the demo a folder of its own with --data", b.cfg.Dir)
+		}
+		if err != nil {
+			return err
+		}
+		return demo.Save(tx, b.cfg.Demo)
+	})
+}
+
+// stockDemo gives a store that has no menu a name and a menu.
+func (b *Box) stockDemo(tx *journal.Tx) error {
+	if len(b.catalog.Get(tx).Items()) > 0 {
+		return nil
+	}
+	file, err := menufile.Parse(demoMenu)
+	if err != nil {
+		return err
+	}
+	settings := b.store.Get(tx)
+	settings.Name, settings.Footer = "示范面馆 Demo Noodles", "谢谢惠顾 Thank you"
+	_, err = b.catalog.Import(tx, file, false)
+	return errors.Join(err, b.store.Change(tx, settings))
+}
+
+// demoLinks signs in to each screen.
+func (b *Box) demoLinks(ctx context.Context) ([]Link, error) {
+	if err := b.journal.Run(ctx, b.stockDemo); err != nil {
+		return nil, err
+	}
+	var random [4]byte
+	_, _ = rand.Read(random[:]) // It never fails.
+	pin := fmt.Sprintf("%06d", binary.BigEndian.Uint32(random[:])%1_000_000)
+	entry, err := b.access.Admit(ctx, "店长 Manager", pin, "演示 Demo")
+	if err != nil {
+		return nil, err
+	}
+	query := "?" + url.Values{"device": {entry.DeviceToken}, "token": {entry.Token}}.Encode()
+	return []Link{
+		{"Till", b.url + "/#/till" + query},
+		{"Kitchen screen", b.url + "/#/kitchen" + query},
+		{"Printers", b.url + "/#/printers" + query},
+		{"Back office", b.url + "/#/office" + query},
+		{"Manager's PIN", pin},
+	}, nil
+}

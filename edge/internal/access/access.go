@@ -1,0 +1,136 @@
+// Package access decides who may use a box: the set-up link, paired devices, staff and their PINs, and API tokens.
+//
+// A till's own token can do nothing but let staff sign in. A kitchen screen's works with no PIN, for cooks have
+// their hands full. Only digests of tokens are stored.
+package access
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/base32"
+	"slices"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/tillbox/tillbox/edge/internal/journal"
+	"github.com/tillbox/tillbox/shared/api"
+	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/event"
+)
+
+// The rights over access itself.
+const (
+	// SignIn is all that a paired till may do by itself.
+	SignIn auth.Right = "staff.sign_in"
+	Manage auth.Right = "access.manage"
+)
+
+// Config is what access takes from the wiring, which alone knows every feature's rights.
+type Config struct {
+	Journal *journal.Journal
+	// Secret is the box's own, and is kept outside the database.
+	Secret []byte
+	// Cashier and Kitchen are the rights of a cashier and of a kitchen screen. A manager has all.
+	Cashier, Kitchen []auth.Right
+}
+
+// Access is the state of who may come in.
+type Access struct {
+	cfg       Config
+	roster    *journal.Document[roster]
+	setupCode string
+	// guesses limits the calls that anyone may make with a code.
+	guesses *rate.Limiter
+	pins    attempts
+}
+
+// roster is small, and read on every call.
+type roster struct {
+	Staff    []member  `json:"staff"`
+	Devices  []device  `json:"devices"`
+	Pairings []pairing `json:"pairings"`
+}
+
+// Open loads the roster.
+func Open(ctx context.Context, cfg Config) (*Access, error) {
+	cfg.Cashier = append(slices.Clip(cfg.Cashier), SignIn)
+	document, err := journal.LoadDocument(ctx, cfg.Journal, "access", roster{})
+	return &Access{cfg: cfg, roster: document, setupCode: rand.Text(), guesses: rate.NewLimiter(rate.Every(3*time.Second), 20)}, err
+}
+
+// edit returns a copy of the roster that a command may change, and then save.
+func (a *Access) edit(tx *journal.Tx) *roster {
+	r := a.roster.Get(tx)
+	return &roster{slices.Clone(r.Staff), slices.Clone(r.Devices), slices.Clone(r.Pairings)}
+}
+
+func (a *Access) save(tx *journal.Tx, r *roster, what, subject string, payload any) error {
+	if err := a.roster.Save(tx, *r); err != nil {
+		return err
+	}
+	return tx.Append(event.Kind{Type: what, Version: 1}, subject, payload)
+}
+
+// Authenticate finds who holds a token.
+func (a *Access) Authenticate(_ context.Context, token string) (auth.Actor, error) {
+	r, digest := a.roster.Load(), auth.DigestOf(token)
+	for i := range r.Devices {
+		d := &r.Devices[i]
+		if d.Token == digest {
+			return auth.Actor{ID: d.ID, Name: d.Name, Device: d.ID, Rights: a.rightsOfDevice(d.Kind)}, nil
+		}
+		if d.Session.Token == digest && a.cfg.Journal.Now().Before(d.Session.Expires) {
+			if m := r.member(d.Session.Staff); m != nil {
+				return auth.Actor{ID: m.ID, Name: m.Name, Device: d.ID, Rights: a.rightsOfRole(m.Role)}, nil
+			}
+		}
+	}
+	return auth.Actor{}, api.ErrBadToken
+}
+
+// Unchanged reports whether a call that was admitted earlier would be admitted now, with the same rights.
+func (a *Access) Unchanged(call *auth.Call) bool {
+	actor, err := a.Authenticate(context.Background(), call.Token)
+	return err == nil && slices.Equal(actor.Rights, call.Actor.Rights)
+}
+
+var (
+	allRights  = []auth.Right{auth.All}
+	tillRights = []auth.Right{SignIn}
+)
+
+func (a *Access) rightsOfDevice(kind Kind) []auth.Right {
+	switch kind {
+	case Till:
+		return tillRights
+	case Kitchen:
+		return a.cfg.Kitchen
+	case Program:
+		return allRights
+	}
+	return nil
+}
+
+func (a *Access) rightsOfRole(role Role) []auth.Right {
+	switch role {
+	case Manager:
+		return allRights
+	case Cashier:
+		return a.cfg.Cashier
+	}
+	return nil
+}
+
+// alphabet leaves out the letters that are mistaken for digits.
+var alphabet = base32.NewEncoding("0123456789ABCDEFGHJKMNPQRSTVWXYZ").WithPadding(base32.NoPadding)
+
+// secret makes the token or code for the thing with this id. It is derived, from the caller's idempotency key,
+// so that a command which is sent again gets the same secret although none is stored.
+func (a *Access) secret(ctx context.Context, id string) string {
+	mac := hmac.New(sha256.New, a.cfg.Secret)
+	mac.Write([]byte(id + " " + auth.CallOf(ctx).Key))
+	return alphabet.EncodeToString(mac.Sum(nil)[:20])
+}

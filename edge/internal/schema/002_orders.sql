@@ -1,0 +1,20 @@
+-- +goose Up
+-- An order is its document. The other columns are copied from it, to find it by.
+CREATE TABLE orders (
+    id            INTEGER PRIMARY KEY,
+    business_date TEXT    NOT NULL,
+    series        TEXT    NOT NULL,
+    count         INTEGER NOT NULL,
+    -- The table's label, or '' at the counter, for as long as the bill is open.
+    open_at       TEXT,
+    paid_date     TEXT,
+    total         INTEGER NOT NULL,
+    tax           INTEGER NOT NULL,
+    -- The journal positions of its events, as a JSON array.
+    trail         BLOB    NOT NULL,
+    document      BLOB    NOT NULL
+) STRICT;
+
+CREATE UNIQUE INDEX orders_by_number ON orders (business_date, series, count);
+CREATE INDEX open_orders ON orders (open_at) WHERE open_at IS NOT NULL;
+CREATE INDEX orders_by_paid_date ON orders (paid_date, id, total, tax) WHERE paid_date IS NOT NULL;

@@ -1,0 +1,109 @@
+// Package store holds the settings that describe one restaurant.
+package store
+
+import (
+	"context"
+	"strings"
+
+	"github.com/tillbox/tillbox/edge/internal/journal"
+	"github.com/tillbox/tillbox/edge/internal/live"
+	"github.com/tillbox/tillbox/shared/api"
+	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/calendar"
+	"github.com/tillbox/tillbox/shared/event"
+	"github.com/tillbox/tillbox/shared/money"
+	"github.com/tillbox/tillbox/shared/problem"
+)
+
+// Configure is the right to change the settings.
+const Configure auth.Right = "settings.change"
+
+var (
+	changed = event.Kind{Type: "settings.changed", Version: 1}
+	topic   = live.Topic{Name: "settings", Right: auth.Known}
+)
+
+// Settings are the owner's choices.
+type Settings struct {
+	Name     string         `json:"name" maxLength:"60"`
+	TimeZone string         `json:"time_zone" maxLength:"64" doc:"An IANA name, or empty for the machine's."`
+	CutOff   string         `json:"cut_off" maxLength:"5" doc:"When a business day ends, such as 04:00."`
+	Currency money.Currency `json:"currency" maxLength:"3"`
+	TaxAdded bool           `json:"tax_added" doc:"Tax goes on top of prices, instead of being within them."`
+	Language Language       `json:"language" enum:"zh,en" doc:"The language of what is printed."`
+	Footer   string         `json:"footer" maxLength:"200" doc:"The last lines of a receipt."`
+}
+
+var defaults = Settings{CutOff: "04:00", Currency: "CNY", Language: Chinese}
+
+// Calendar says which business day an instant falls in.
+func (s Settings) Calendar() calendar.Calendar {
+	c, _ := calendar.New(s.TimeZone, s.CutOff) // Both were checked when they were saved.
+	return c
+}
+
+func (s Settings) check() error {
+	if _, err := calendar.New(s.TimeZone, s.CutOff); err != nil {
+		return problem.Invalid("bad_calendar", "%v.", err)
+	}
+	if !s.Currency.Valid() {
+		return problem.Invalid("bad_currency", "%q is not a currency. Use a code such as CNY or USD.", s.Currency)
+	}
+	return nil
+}
+
+// Store is the settings in force.
+type Store struct {
+	*journal.Document[Settings]
+	// OnCurrency lets the features that hold amounts follow a change of currency, or refuse it.
+	OnCurrency []func(tx *journal.Tx, from, to money.Currency) error
+
+	journal *journal.Journal
+	hub     *live.Hub
+}
+
+// Open loads the settings.
+func Open(ctx context.Context, j *journal.Journal, hub *live.Hub) (*Store, error) {
+	settings, err := journal.LoadDocument(ctx, j, "settings", defaults)
+	return &Store{Document: settings, journal: j, hub: hub}, err
+}
+
+// Today is the business day that it is now.
+func (s *Store) Today() calendar.Date { return s.Load().Calendar().Date(s.journal.Now()) }
+
+// Currency is the currency in force.
+func (s *Store) Currency() money.Currency { return s.Load().Currency }
+
+// Change replaces the settings.
+func (s *Store) Change(tx *journal.Tx, next Settings) error {
+	next.Name = strings.TrimSpace(next.Name)
+	if err := next.check(); err != nil {
+		return err
+	}
+	if from := s.Get(tx).Currency; from != next.Currency {
+		for _, follow := range s.OnCurrency {
+			if err := follow(tx, from, next.Currency); err != nil {
+				return err
+			}
+		}
+	}
+	if err := s.Save(tx, next); err != nil {
+		return err
+	}
+	tx.OnCommit(func() { s.hub.Publish(topic, next) })
+	return tx.Append(changed, "settings", next)
+}
+
+// Routes serves the settings.
+func (s *Store) Routes(server *api.Server) {
+	api.Route(server, api.Op{ID: "getSettings", Route: "GET /v1/settings", Right: auth.Known, Summary: "The store's settings"},
+		func(context.Context, *struct{}) (Settings, error) { return s.Load(), nil })
+
+	api.Route(server, api.Op{ID: "putSettings", Route: "PUT /v1/settings", Right: Configure, Summary: "Replace the store's settings"},
+		func(ctx context.Context, in *api.Body[Settings]) (Settings, error) {
+			return journal.Do(ctx, s.journal, in, func(tx *journal.Tx) (Settings, error) {
+				err := s.Change(tx, in.Body)
+				return s.Get(tx), err
+			})
+		})
+}

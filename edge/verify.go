@@ -1,0 +1,40 @@
+package edge
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/tillbox/tillbox/edge/internal/journal"
+	"github.com/tillbox/tillbox/edge/internal/sales"
+	"github.com/tillbox/tillbox/shared/sqlite"
+)
+
+// Verified is how much was found sound.
+type Verified struct{ Entries, Orders int64 }
+
+// Verify checks the storage, the journal and the orders in a data folder. It reads one snapshot and changes no
+// data, so the box may go on selling.
+func Verify(ctx context.Context, dir string) (v Verified, err error) {
+	path := filepath.Join(dir, databaseFile)
+	if _, err := os.Stat(path); err != nil {
+		return v, fmt.Errorf("there is no store to verify: %w", err)
+	}
+	db, err := sqlite.OpenReaders(path)
+	if err != nil {
+		return v, err
+	}
+	defer db.Close()
+	snapshot, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return v, err
+	}
+	defer snapshot.Rollback() //nolint:errcheck // It wrote nothing.
+
+	if v.Entries, err = journal.Verify(ctx, snapshot); err != nil {
+		return v, err
+	}
+	v.Orders, err = sales.Verify(ctx, snapshot)
+	return v, err
+}
