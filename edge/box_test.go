@@ -127,14 +127,14 @@ func get[T any](c caller, route string, body any) (answer T) {
 
 func (c caller) do(route string, body any) { c.t.Helper(); get[[]byte](c, route, body) }
 
-func (c caller) refused(route string, body any, status int, code string) *problem.Problem {
+func (c caller) refused(route string, body any, status int, code string) (detail string) {
 	c.t.Helper()
 	err := c.try(route, body, nil)
 	p, _ := errors.AsType[*problem.Problem](err)
 	if p == nil || p.Status != status || p.Code != code {
 		c.t.Fatalf("%s %.200v: got %#v, want %d %s", route, body, err, status, code)
 	}
-	return p
+	return p.Detail
 }
 
 func (c caller) place(cart string) order.Order {

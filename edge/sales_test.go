@@ -158,7 +158,7 @@ func TestBadInputChangesNothing(t *testing.T) {
 		{`{"lines":[{"item":"rice","quantity":1}],"payments":[{"method":"alipay","amount":300}]}`, 409, "wallet_not_configured", "alipay"},
 		{`{"table":"` + strings.Repeat("x", 2<<20) + `"}`, 413, "body_too_large", "too large"},
 	} {
-		contains(t, b.refused("POST /v1/orders", c.body, c.status, c.code).Detail, c.cause)
+		contains(t, b.refused("POST /v1/orders", c.body, c.status, c.code), c.cause)
 	}
 	b.keyed("used").refused("POST /v1/orders", quantity("1"), 422, "idempotency_key_reused")
 	b.keyed("used").refused("POST /v1/orders/"+o.ID+"/lines", quantity("1"), 422, "idempotency_key_reused")

@@ -103,6 +103,8 @@ func (s *Server) serve(ctx context.Context, l *Listener, handler http.Handler) e
 	if server.Shutdown(grace) != nil {
 		_ = server.Close() // A command that is cut off here is safe to send again.
 	}
-	<-ended
+	if err := <-ended; !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
 	return nil
 }

@@ -115,7 +115,9 @@ func (s *Server) routeOperations() {
 func (s *Server) OpenAPI() ([]byte, error) { return s.huma.OpenAPI().MarshalJSON() }
 
 // Mount serves GET at an echo path outside the API, with no guard: pages, or a protocol that has its own.
-func (s *Server) Mount(path string, handler http.Handler) { s.echo.GET(path, echo.WrapHandler(handler)) }
+func (s *Server) Mount(path string, handler http.Handler) {
+	s.echo.GET(path, echo.WrapHandler(handler))
+}
 
 // ServeHTTP answers the network.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.echo.ServeHTTP(w, r) }

@@ -21,4 +21,4 @@ func (c Currency) Parse(text string) (Amount, error) {
 }
 
 // Format writes a in major units, with no symbol: "38.50".
-func (c Currency) Format(a Amount) string { return string(appendDecimal(nil, int64(a), c.Digits())) }
+func (c Currency) Format(a Amount) string { return string(decimal(int64(a), c.Digits())) }

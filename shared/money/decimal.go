@@ -26,11 +26,11 @@ const (
 	maxDigits = 18
 )
 
-func (q Quantity) String() string { return string(appendShortest(nil, int64(q), quantityPlaces)) }
+func (q Quantity) String() string { return string(shortest(int64(q), quantityPlaces)) }
 
 // MarshalJSON writes q as a plain number.
 func (q Quantity) MarshalJSON() ([]byte, error) {
-	return appendShortest(nil, int64(q), quantityPlaces), nil
+	return shortest(int64(q), quantityPlaces), nil
 }
 
 // UnmarshalJSON reads a plain number exactly.
@@ -46,11 +46,11 @@ func ParsePercent(text string) (Percent, error) {
 	return Percent(n), err
 }
 
-func (p Percent) String() string { return string(appendShortest(nil, int64(p), percentPlaces)) }
+func (p Percent) String() string { return string(shortest(int64(p), percentPlaces)) }
 
 // MarshalJSON writes p as a plain number.
 func (p Percent) MarshalJSON() ([]byte, error) {
-	return appendShortest(nil, int64(p), percentPlaces), nil
+	return shortest(int64(p), percentPlaces), nil
 }
 
 // UnmarshalJSON reads a plain number exactly.
@@ -91,8 +91,9 @@ func allDigits(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
 }
 
-// appendDecimal writes n units of 10^-places, with every place shown.
-func appendDecimal(b []byte, n int64, places int) []byte {
+// decimal writes n units of 10^-places, with every place shown.
+func decimal(n int64, places int) []byte {
+	b := make([]byte, 0, 8)
 	if n < 0 {
 		b, n = append(b, '-'), -n
 	}
@@ -107,12 +108,12 @@ func appendDecimal(b []byte, n int64, places int) []byte {
 	return b
 }
 
-// appendShortest is appendDecimal without trailing zeros.
-func appendShortest(b []byte, n int64, places int) []byte {
+// shortest is decimal without trailing zeros.
+func shortest(n int64, places int) []byte {
 	for places > 0 && n%10 == 0 {
 		n, places = n/10, places-1
 	}
-	return appendDecimal(b, n, places)
+	return decimal(n, places)
 }
 
 func pow10(exponent int) int64 {

@@ -124,7 +124,7 @@ func (j *Journal) spillKeys(ctx context.Context) {
 func (j *Journal) spill(ctx context.Context, today int64, sweep bool) error {
 	var keys []keyAt
 	var through int64
-	err := j.Run(ctx, func(tx *Tx) error {
+	err := j.Run(ctx, func(*Tx) error {
 		if keys, through = nil, j.head.Load().pos; len(j.keys.recent) < j.keys.limit {
 			return nil // The signal was raised during the previous spill.
 		}
