@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strings"
 )
 
 // Printer is a device: the way to it, and the model that it is.
@@ -33,21 +34,21 @@ type Link interface {
 	Close() error
 }
 
+var schemes = map[string]func(*url.URL) (Printer, error){"tcp": parseTCP, "screen": parseScreen}
+
 // Parse reads a printer's URL, and does no I/O. An error begins with the field that is wrong.
 func Parse(text string) (p Printer, err error) {
+	// The scheme comes first, since url.Parse has nothing helpful to say about a bare HOST:PORT.
+	scheme, _, _ := strings.Cut(text, ":")
+	parse := schemes[strings.ToLower(scheme)]
+	if parse == nil || scheme == text {
+		return Printer{}, fmt.Errorf("scheme: write %q or %q", "tcp://HOST:PORT", screenURL)
+	}
 	u, err := url.Parse(text)
 	if err != nil {
 		return Printer{}, fmt.Errorf("URL: %w", errors.Unwrap(err))
 	}
-	switch u.Scheme {
-	case "tcp":
-		p, err = parseTCP(u)
-	case "screen":
-		p, err = parseScreen(u)
-	default:
-		err = fmt.Errorf("scheme: %q is not known; use %q or %q", u.Scheme, "tcp://HOST:PORT", screenURL)
-	}
-	if err != nil {
+	if p, err = parse(u); err != nil {
 		return Printer{}, err
 	}
 	p.Profile, err = parseOptions(u.RawQuery)

@@ -67,7 +67,7 @@ func lastJob(ctx context.Context, q rows.Querier) (int64, error) {
 // enqueue adds a job behind all others, even if the clock, which ids follow, has been set back.
 func (w *worker) enqueue(tx *journal.Tx, j job) error {
 	tx.OnCommit(func() { journal.Signal(w.wake) })
-	return tx.Exec(`INSERT INTO print_jobs VALUES (max(CAST(? AS INTEGER), (`+selectLastJob+`) + 1), ?, ?, ?, ?, ?, ?, nullif(?, x''))`,
+	return tx.Exec(`INSERT INTO print_jobs VALUES (max(CAST(? AS INTEGER), (`+selectLastJob+`) + 1), ?, ?, ?, ?, ?, ?, ?)`,
 		tx.NewID(), string(queued), j.station, int64(tx.Epoch()), tx.Now().UnixMilli(), j.reprint, j.title, j.ticket)
 }
 

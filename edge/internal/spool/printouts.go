@@ -73,7 +73,7 @@ func (s *Spool) show(tx *journal.Tx, sheets []sheet) error {
 		return nil
 	}
 	for _, sh := range sheets {
-		err := tx.Exec(`INSERT INTO printouts VALUES (NULL, ?, ?, ?, ?, ?, nullif(?, x''), ?)`,
+		err := tx.Exec(`INSERT INTO printouts VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)`,
 			sh.job.id, sh.Station, sh.PrintedAt.UnixMilli(), sh.Columns, sh.job.title, sh.job.ticket, sh.Bytes)
 		if err != nil {
 			return err

@@ -9,9 +9,11 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/goccy/go-json/jsontext"
 	"github.com/goccy/go-json/v2"
 	"github.com/prometheus/client_golang/prometheus"
 
@@ -90,11 +92,12 @@ func (s *Spool) Print(tx *journal.Tx, station string, build func() ticket.Ticket
 		return nil
 	}
 	t := build()
-	document, err := json.Marshal(&t)
+	// Bad text prints as a placeholder. It is no reason to refuse a sale.
+	document, err := json.Marshal(&t, jsontext.AllowInvalidUTF8(true))
 	if err != nil {
 		return fmt.Errorf("encode a ticket: %w", err)
 	}
-	return w.enqueue(tx, job{station: station, title: t.Title, ticket: document})
+	return w.enqueue(tx, job{station: station, title: strings.ToValidUTF8(t.Title, "\uFFFD"), ticket: document})
 }
 
 // OpenDrawer opens the drawer of the Receipt station's printer, if there is one: within seconds, or not at all.

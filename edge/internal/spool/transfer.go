@@ -43,11 +43,16 @@ func (w *worker) transfer(ctx context.Context, link printer.Link, jobs []job, hu
 	sending, cancel := withGrace(ctx, shutdownGrace)
 	defer cancel()
 	n, broke := link.Send(sending, data, hurry)
+	if broke != nil && n == 0 {
+		w.lost(broke) // Its jobs will be queued again, so nothing else would tell anyone.
+	} else {
+		w.reached()
+	}
 	var sheets []sheet
 	if broke == nil && w.printer.OnScreen() {
 		sheets, broke = w.draw(parts)
 	}
-	if broke != nil {
+	if broke != nil && n > 0 {
 		w.spool.cfg.Log.Warn("a transfer to the printer broke", "printer", w.name(), "error", broke)
 	}
 

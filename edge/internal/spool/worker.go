@@ -21,7 +21,7 @@ type worker struct {
 	printer  printer.Printer
 	stations []string
 	wake     chan struct{}
-	// unreachable is whether the last attempt to connect failed.
+	// unreachable is whether the last attempt failed before its first byte.
 	unreachable atomic.Bool
 }
 
@@ -77,11 +77,18 @@ func (w *worker) attempt(ctx context.Context, jobs []job, more bool) bool {
 		return false
 	}
 	defer link.Close()
+	if len(jobs) == 0 {
+		w.reached()
+		return true
+	}
+	return w.transfer(ctx, link, jobs, func() bool { return more || len(w.wake) > 0 || ctx.Err() != nil })
+}
+
+func (w *worker) reached() {
 	if w.unreachable.Swap(false) {
 		w.spool.cfg.Log.Info("the printer is back", "printer", w.name())
 		w.spool.refresh()
 	}
-	return len(jobs) == 0 || w.transfer(ctx, link, jobs, func() bool { return more || len(w.wake) > 0 || ctx.Err() != nil })
 }
 
 func (w *worker) lost(cause error) {
