@@ -72,7 +72,7 @@ func TestADamagedNumberFileIsRebuilt(t *testing.T) {
 func TestVerifyFindsWhatDoesNotMatchTheJournal(t *testing.T) {
 	b := newBox(t)
 	b.sell()
-	b.sell()
+	b.place(`{"table":"1","lines":[{"item":"fish","quantity":1}]}`)
 	restore := b.snapshot("tillbox.db")
 	for statement, finding := range map[string]string{
 		`UPDATE orders SET total = 1 WHERE count = 1`:                                  "20270102001 is not what the journal says",

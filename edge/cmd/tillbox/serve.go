@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +21,9 @@ func (f *folder) serve() *cobra.Command {
 		Use: "serve", Short: "Run the store", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			ctx := cmd.Context()
+			if os.Getenv("GOGC") == "" {
+				debug.SetGCPercent(400) // The live heap is a few megabytes, which by default is collected all the time.
+			}
 			if cfg.Dir = f.path; cfg.Demo && !cmd.Flags().Changed("data") {
 				cfg.Dir += "-demo"
 			}

@@ -1,6 +1,7 @@
 package sales
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/goccy/go-json/v2"
@@ -22,10 +23,21 @@ type bill struct {
 	trail []int64
 }
 
-const billColumns = `document, trail, business_date, series, count`
+const billColumns = `coalesce(document, 'null'), trail, business_date, series, count`
 
 func billFields(b *bill) []any {
 	return []any{rows.JSON(&b.Order), rows.JSON(&b.trail), &b.number.Date, &b.number.Series, &b.number.Count}
+}
+
+// load returns the bills that a clause selects. A closed one has no document, and is folded from the journal.
+func load(ctx context.Context, q rows.Querier, clause string, args ...any) ([]bill, error) {
+	bills, err := rows.All(ctx, q, billFields, `SELECT `+billColumns+` FROM orders `+clause, args...)
+	for i := 0; i < len(bills) && err == nil; i++ {
+		if b := &bills[i]; b.Version == 0 {
+			b.Order, err = replay(ctx, q, b.trail)
+		}
+	}
+	return bills, err
 }
 
 // finder loads the bill that a command is about.
@@ -33,11 +45,11 @@ type finder func(context.Context, rows.Querier) (*bill, error)
 
 func byID(id string) finder {
 	return func(ctx context.Context, q rows.Querier) (*bill, error) {
-		b, found, err := rows.One(ctx, q, billFields, `SELECT `+billColumns+` FROM orders WHERE id = ?`, id)
-		if err == nil && !found {
-			err = problem.NotFound("no_such_order", "There is no order %.40q.", id)
+		bills, err := load(ctx, q, `WHERE id = ?`, id)
+		if len(bills) == 0 {
+			return &bill{}, cmp.Or[error](err, problem.NotFound("no_such_order", "There is no order %.40q.", id))
 		}
-		return &b, err
+		return &bills[0], err
 	}
 }
 
@@ -47,8 +59,11 @@ func atTable(table string) finder {
 		if table == "" {
 			return &bill{}, nil
 		}
-		b, _, err := rows.One(ctx, q, billFields, `SELECT `+billColumns+` FROM orders WHERE open_at = ?`, table)
-		return &b, err
+		bills, err := load(ctx, q, `WHERE open_at = ?`, table)
+		if len(bills) == 0 {
+			return &bill{}, err
+		}
+		return &bills[0], err
 	}
 }
 
@@ -61,11 +76,11 @@ func (b *bill) keys() (openAt, paidDate any) {
 }
 
 func (b *bill) save(tx *journal.Tx) error {
-	document, err := json.Marshal(&b.Order)
-	if err != nil {
-		return err
-	}
+	var document any
 	trail, err := json.Marshal(b.trail)
+	if err == nil && b.Status == order.Open {
+		document, err = json.Marshal(&b.Order)
+	}
 	if err != nil {
 		return err
 	}
@@ -80,18 +95,17 @@ func (b *bill) save(tx *journal.Tx) error {
 }
 
 // replay folds the events at these journal positions.
-func replay(ctx context.Context, q rows.Querier, trail []int64) (*order.Order, error) {
-	var o order.Order
+func replay(ctx context.Context, q rows.Querier, trail []int64) (o order.Order, err error) {
 	for _, pos := range trail {
 		entry, err := journal.EntryAt(ctx, q, pos)
 		if err != nil {
-			return nil, err
+			return o, err
 		}
 		if o, err = order.Fold(o, &entry); err != nil {
-			return nil, err
+			return o, err
 		}
 	}
-	return &o, nil
+	return o, nil
 }
 
 // LastCount is the sequence.LastFunc of orders.

@@ -1,7 +1,6 @@
 package sales
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/tillbox/tillbox/edge/internal/journal"
@@ -21,11 +20,16 @@ type Day struct {
 }
 
 func (s *Sales) day(ctx context.Context, date calendar.Date) (Day, error) {
-	day, _, err := rows.One(ctx, s.Journal.Readers, func(d *Day) []any { return []any{&d.Orders, &d.Total, &d.Tax, &d.Currency} },
-		`SELECT count(*), coalesce(sum(total), 0), coalesce(sum(tax), 0),
-			coalesce((SELECT CAST(document AS TEXT) ->> 'currency' FROM orders WHERE paid_date = ?1 LIMIT 1), '')
-		FROM orders WHERE paid_date = ?1`, string(date))
-	day.Date, day.Currency = date, cmp.Or(day.Currency, s.Store.Currency())
+	day, _, err := rows.One(ctx, s.Journal.Readers, func(d *Day) []any { return []any{&d.Orders, &d.Total, &d.Tax} },
+		`SELECT count(*), coalesce(sum(total), 0), coalesce(sum(tax), 0) FROM orders WHERE paid_date = ?`, string(date))
+	if err != nil {
+		return Day{}, err
+	}
+	day.Date, day.Currency = date, s.Store.Currency()
+	first, err := load(ctx, s.Journal.Readers, `WHERE paid_date = ? LIMIT 1`, string(date))
+	if len(first) > 0 {
+		day.Currency = first[0].Currency
+	}
 	day.Digits = day.Currency.Digits()
 	return day, err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/tillbox/tillbox/shared/api"
 	"github.com/tillbox/tillbox/shared/calendar"
 	"github.com/tillbox/tillbox/shared/order"
-	"github.com/tillbox/tillbox/shared/rows"
 )
 
 // Cart is a new order, or a table's next round.
@@ -89,11 +88,14 @@ func (s *Sales) Routes(server *api.Server) {
 
 	api.Route(server, api.Op{ID: "listOrders", Route: "GET /v1/orders", Right: Sell, Summary: "Open bills, or today's latest sales"},
 		func(ctx context.Context, in *listInput) (list Orders, err error) {
-			query, args := `SELECT document FROM orders INDEXED BY open_orders WHERE open_at IS NOT NULL ORDER BY id`, []any{}
+			clause, args := `INDEXED BY open_orders WHERE open_at IS NOT NULL ORDER BY id`, []any{}
 			if in.Status == order.Paid {
-				query, args = `SELECT document FROM orders WHERE paid_date = ? ORDER BY id DESC LIMIT 100`, []any{string(s.Store.Today())}
+				clause, args = `WHERE paid_date = ? ORDER BY id DESC LIMIT 100`, []any{string(s.Store.Today())}
 			}
-			list.Orders, err = rows.All(ctx, s.Journal.Readers, rows.Document[order.Order], query, args...)
+			bills, err := load(ctx, s.Journal.Readers, clause, args...)
+			for i := range bills {
+				list.Orders = append(list.Orders, bills[i].Order)
+			}
 			return list, err
 		})
 

@@ -74,7 +74,8 @@ func (s *Sales) change(ctx context.Context, request any, kind event.Kind, find f
 	if err != nil {
 		return nil, err
 	}
-	return replay(ctx, s.Journal.Readers, b.trail[:result.Version])
+	first, err := replay(ctx, s.Journal.Readers, b.trail[:result.Version])
+	return &first, err
 }
 
 // quote is change with nothing stored.

@@ -9,6 +9,7 @@ import (
 	"github.com/goccy/go-json/v2"
 
 	"github.com/tillbox/tillbox/edge/internal/sequence"
+	"github.com/tillbox/tillbox/shared/order"
 	"github.com/tillbox/tillbox/shared/report"
 	"github.com/tillbox/tillbox/shared/rows"
 )
@@ -30,13 +31,16 @@ func Verify(ctx context.Context, q rows.Querier) (orders int64, err error) {
 	}, func(c *checked) error {
 		replayed, err := replay(ctx, q, c.trail)
 		if err != nil {
-			return fmt.Errorf("order %s: %w", c.Number, err)
+			return fmt.Errorf("order %s: %w", strconv.FormatInt(c.id, 10), err)
+		}
+		if replayed.Status != order.Open && c.Version == 0 {
+			c.Order = replayed
 		}
 		openAt, paidDate := c.keys()
-		counts := report.Of(replayed)
+		counts := report.Of(&replayed)
 		if !sameJSON(replayed, &c.Order) || strconv.FormatInt(c.id, 10) != c.ID ||
 			openAt != c.openAt || paidDate != c.paidDate || counts.Total != c.counts.Total || counts.Tax != c.counts.Tax {
-			return fmt.Errorf("order %s is not what the journal says it is", c.Number)
+			return fmt.Errorf("order %s is not what the journal says it is", replayed.Number)
 		}
 
 		if previous.Date != c.number.Date || previous.Series != c.number.Series {

@@ -1,5 +1,5 @@
 -- +goose Up
--- An order is its document. The other columns are copied from it, to find it by.
+-- An order is its events. This row says where they are, and has the columns to find it by.
 CREATE TABLE orders (
     id            INTEGER PRIMARY KEY,
     business_date TEXT    NOT NULL,
@@ -12,7 +12,8 @@ CREATE TABLE orders (
     tax           INTEGER NOT NULL,
     -- The journal positions of its events, as a JSON array.
     trail         BLOB    NOT NULL,
-    document      BLOB    NOT NULL
+    -- What its events add up to, for as long as the bill is open and so is read again and again.
+    document      BLOB
 ) STRICT;
 
 CREATE UNIQUE INDEX orders_by_number ON orders (business_date, series, count);
