@@ -4,13 +4,31 @@ import (
 	"crypto/ed25519"
 	"encoding/base64"
 	"errors"
+	"fmt"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nkeys"
+
+	"github.com/tillbox/tillbox/shared/datadir"
 )
 
 // Key is the public key of a box or of an HQ. As text it is a NATS user key.
 type Key [ed25519.PublicKeySize]byte
+
+// LoadKey returns the private key in a file of the data folder, creating it the first time.
+func LoadKey(dir *datadir.Dir, name string) (ed25519.PrivateKey, error) {
+	seed, err := dir.Keep(name, func() ([]byte, error) {
+		_, key, err := ed25519.GenerateKey(nil)
+		return key.Seed(), err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(seed) != ed25519.SeedSize {
+		return nil, fmt.Errorf("%s is damaged", dir.Path(name))
+	}
+	return ed25519.NewKeyFromSeed(seed), nil
+}
 
 // KeyOf returns the public half of a key.
 func KeyOf(private ed25519.PrivateKey) Key { return Key(private.Public().(ed25519.PublicKey)) }

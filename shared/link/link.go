@@ -46,7 +46,9 @@ func (c Channel) Of(box Key) string { return string(c) + box.String() }
 func (c Channel) All() string { return string(c) + "*" }
 
 // BoxOf returns the box that a subject belongs to. That is who should have signed the message, not proof of who did.
-func BoxOf(subject string) (Key, error) { return ParseKey(subject[strings.LastIndexByte(subject, '.')+1:]) }
+func BoxOf(subject string) (Key, error) {
+	return ParseKey(subject[strings.LastIndexByte(subject, '.')+1:])
+}
 
 // Permissions returns all that a box may do on a broker. It needs no request, and so has no right to JetStream's API
 // or to the inboxes that clients share by default.

@@ -56,7 +56,9 @@ type Confirmation struct {
 }
 
 // Seal signs the confirmation as HQ.
-func (c *Confirmation) Seal(hq ed25519.PrivateKey) ([]byte, error) { return forConfirmation.seal(hq, c, nil) }
+func (c *Confirmation) Seal(hq ed25519.PrivateKey) ([]byte, error) {
+	return forConfirmation.seal(hq, c, nil)
+}
 
 // OpenConfirmation reads a confirmation, if HQ signed it in answer to this box's upload with this nonce.
 func OpenConfirmation(hq, box Key, nonce string, message []byte) (c Confirmation, err error) {

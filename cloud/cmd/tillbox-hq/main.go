@@ -1,0 +1,39 @@
+// Tillbox-hq collects the sales of every store in a chain.
+package main
+
+import (
+	"context"
+	"log/slog"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tillbox/tillbox/cloud"
+	"github.com/tillbox/tillbox/shared/cli"
+)
+
+func main() {
+	var data storage
+	root := &cobra.Command{Use: "tillbox-hq", Short: "The head office of a chain of Tillbox stores"}
+	cli.DataFlag(root, &data.folder)
+	root.PersistentFlags().StringVar(&data.database, "database", "", "a PostgreSQL `URL`, instead of SQLite in the data folder")
+	root.AddCommand(data.serve(), data.store(), data.token())
+	cli.Main(root)
+}
+
+// storage is what every command works on.
+type storage struct{ folder, database string }
+
+func (s *storage) open(ctx context.Context, log *slog.Logger) (*cloud.HQ, error) {
+	return cloud.Open(ctx, cloud.Config{Dir: s.folder, Database: s.database, Log: log})
+}
+
+// call makes one API call, whether or not the daemon is running.
+func (s *storage) call(ctx context.Context, route string, body, answer any) error {
+	return cli.Call(ctx, s.folder, func() (cli.Program, error) { return s.open(ctx, cli.Logger(slog.LevelWarn)) }, route, body, answer)
+}
+
+// requiredFlag adds a flag that a command cannot do without.
+func requiredFlag(cmd *cobra.Command, value *string, name, usage string) {
+	cmd.Flags().StringVar(value, name, "", usage)
+	cobra.CheckErr(cmd.MarkFlagRequired(name))
+}

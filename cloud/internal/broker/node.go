@@ -1,0 +1,106 @@
+package broker
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nats.go"
+
+	"github.com/tillbox/tillbox/shared/link"
+)
+
+const (
+	startTimeout = 30 * time.Second
+	// handshakeTimeout suits a store's link. The default of 2 s suits a data centre.
+	handshakeTimeout = 10 * time.Second
+	// maxSubscriptions is for each client. A box needs one, and HQ a few.
+	maxSubscriptions = 16
+)
+
+// node is one life of the embedded server, and HQ's own connection to it.
+type node struct {
+	server *server.Server
+	conn   *nats.Conn
+	// addr is the server's WebSocket port, on loopback.
+	addr string
+	life context.Context
+	end  context.CancelCauseFunc
+}
+
+func startNode(ctx context.Context, cfg Config, uploads chan<- Delivery) (*node, error) {
+	n := new(node)
+	n.life, n.end = context.WithCancelCause(ctx)
+	if err := n.start(cfg, uploads); err != nil {
+		n.stop()
+		return nil, err
+	}
+	return n, nil
+}
+
+func (n *node) start(cfg Config, uploads chan<- Delivery) (err error) {
+	door := &door{Config: cfg, life: n.life, hqToken: rand.Text()}
+	n.server, err = server.NewServer(&server.Options{
+		ServerName: "tillbox-hq",
+		NoSigs:     true,
+		DontListen: true,
+		Websocket:  server.WebsocketOpts{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoTLS: true, HandshakeTimeout: handshakeTimeout},
+
+		CustomClientAuthentication: door,
+		AlwaysEnableNonce:          true,
+		AuthTimeout:                handshakeTimeout.Seconds(),
+		MaxPayload:                 link.MaxMessageBytes,
+		MaxSubs:                    maxSubscriptions,
+
+		JetStream:         true,
+		StoreDir:          cfg.Dir,
+		JetStreamMaxStore: 2 * maxStreamBytes,
+		SyncAlways:        true,
+	})
+	if err != nil {
+		return err
+	}
+	n.server.SetLogger(logger{cfg.Log, n.end}, false, false)
+	n.server.Start()
+	if err := context.Cause(n.life); err != nil {
+		return err
+	}
+	if !n.server.ReadyForConnections(startTimeout) {
+		return errors.New("the broker did not become ready")
+	}
+	n.addr = strings.TrimPrefix(n.server.WebsocketURL(), "ws://")
+
+	n.conn, err = nats.Connect("", nats.InProcessServer(n.server), nats.Token(door.hqToken), nats.NoReconnect(), nats.Timeout(startTimeout),
+		nats.ClosedHandler(func(*nats.Conn) { n.end(errors.New("HQ's connection to its broker closed")) }),
+		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { cfg.Log.Warn("broker", "error", err) }))
+	if err != nil {
+		return err
+	}
+	return subscribe(n.life, n.conn, uploads, n.end)
+}
+
+// check returns why the node is of no more use, if it is not. Asked about one stream, the server looks for its
+// folder on disk and for a failed write.
+func (n *node) check() error {
+	if err := context.Cause(n.life); err != nil {
+		return err
+	}
+	if health := n.server.Healthz(&server.HealthzOptions{Account: server.DEFAULT_GLOBAL_ACCOUNT, Stream: streamName}); health.Error != "" {
+		return errors.New(health.Error)
+	}
+	return nil
+}
+
+func (n *node) stop() {
+	n.end(errDown)
+	if n.conn != nil {
+		n.conn.Close()
+	}
+	if n.server != nil {
+		n.server.Shutdown()
+		n.server.WaitForShutdown()
+	}
+}

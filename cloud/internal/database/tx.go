@@ -1,0 +1,102 @@
+package database
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// txTimeout bounds a transaction, and the wait for one.
+const txTimeout = time.Minute
+
+// Tx is an open transaction. Each query's text is compiled once and kept, so it must come from a bounded set.
+type Tx struct {
+	db         *DB
+	tx         *sql.Tx
+	ctx        context.Context
+	statements map[string]*sql.Stmt
+}
+
+// Write runs change in a transaction, which is on disk if Write returns nil.
+// Once begun it goes on even if ctx ends, since an interrupted commit has no known outcome.
+func (db *DB) Write(ctx context.Context, change func(*Tx) error) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), txTimeout)
+	defer cancel()
+	begun, err := db.writers.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer begun.Rollback() //nolint:errcheck // It fails after a commit, and otherwise the first error says more.
+
+	tx := &Tx{db, begun, ctx, map[string]*sql.Stmt{}}
+	if err := change(tx); err != nil {
+		return err
+	}
+	if err := begun.Commit(); err != nil {
+		return err
+	}
+	for query := range tx.statements {
+		db.keep(ctx, query)
+	}
+	return nil
+}
+
+// keep compiles a query for later transactions. It cannot be done during one, which holds SQLite's only writer.
+func (db *DB) keep(ctx context.Context, query string) {
+	if _, kept := db.statements.Load(query); kept {
+		return
+	}
+	if statement, err := db.writers.PrepareContext(ctx, query); err == nil {
+		if _, raced := db.statements.LoadOrStore(query, statement); raced {
+			_ = statement.Close()
+		}
+	}
+}
+
+func (tx *Tx) prepare(query string) (statement *sql.Stmt, err error) {
+	if statement, ok := tx.statements[query]; ok {
+		return statement, nil
+	}
+	if kept, ok := tx.db.statements.Load(query); ok {
+		statement = tx.tx.StmtContext(tx.ctx, kept.(*sql.Stmt))
+	} else if statement, err = tx.tx.PrepareContext(tx.ctx, query); err != nil {
+		return nil, err
+	}
+	tx.statements[query] = statement
+	return statement, nil
+}
+
+// Context is the context for reading through tx.
+func (tx *Tx) Context() context.Context { return tx.ctx }
+
+// QueryContext reads, and sees what the transaction has written so far.
+func (tx *Tx) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	statement, err := tx.prepare(query)
+	if err != nil {
+		return nil, err
+	}
+	return statement.QueryContext(ctx, args...)
+}
+
+// Exec runs one statement.
+func (tx *Tx) Exec(query string, args ...any) error {
+	_, err := tx.Try(query, args...)
+	return err
+}
+
+// Try runs a conditional statement, and reports whether it changed any row.
+func (tx *Tx) Try(query string, args ...any) (changed bool, err error) {
+	statement, err := tx.prepare(query)
+	if err != nil {
+		return false, err
+	}
+	result, err := statement.ExecContext(tx.ctx, args...)
+	if err != nil {
+		return false, err
+	}
+	count, err := result.RowsAffected()
+	return count > 0, err
+}

@@ -1,0 +1,144 @@
+// Package report keeps each store's daily sums, and shows them to their tenant.
+package report
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/tillbox/tillbox/cloud/internal/access"
+	"github.com/tillbox/tillbox/cloud/internal/database"
+	"github.com/tillbox/tillbox/cloud/internal/fleet"
+	"github.com/tillbox/tillbox/shared/api"
+	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/calendar"
+	"github.com/tillbox/tillbox/shared/money"
+	"github.com/tillbox/tillbox/shared/problem"
+	"github.com/tillbox/tillbox/shared/report"
+	"github.com/tillbox/tillbox/shared/rows"
+)
+
+// Read is the right to see a tenant's sales and stores.
+const Read auth.Right = "reports.read"
+
+// Reports answers for one tenant at a time.
+type Reports struct {
+	DB    *database.DB
+	Fleet *fleet.Fleet
+	Now   func() time.Time
+}
+
+// Sales are a store's figures in one currency.
+type Sales struct {
+	Currency money.Currency `json:"currency"`
+	Digits   int            `json:"digits" doc:"The decimal places of the currency's minor unit."`
+	report.Figures
+}
+
+// StoreDay is how a store stands now, and what it sold on some day.
+type StoreDay struct {
+	fleet.Store
+	Sales []Sales `json:"sales" doc:"Empty if it sold nothing. There are several only if it changed currency that day."`
+}
+
+// Overview is a tenant's stores on one business day.
+type Overview struct {
+	Date   calendar.Date `json:"date"`
+	Stores []StoreDay    `json:"stores"`
+}
+
+// Day is the sum of some stores' sales on one business day.
+type Day struct {
+	Date calendar.Date `json:"date"`
+	report.Figures
+	Currency money.Currency `json:"currency" doc:"Empty if nothing was sold and the stores have no one currency."`
+}
+
+// OnDate picks a business day.
+type OnDate struct {
+	Date calendar.Date `query:"date" format:"date" doc:"By default, the latest business day that any store has reported."`
+}
+
+// Routes serves the reports.
+func (r *Reports) Routes(s *api.Server) {
+	api.Route(s, api.Op{ID: "list-stores", Route: "GET /v1/stores", Right: Read, Summary: "Each store's link, and its sales on a day"},
+		func(ctx context.Context, in *OnDate) (Overview, error) { return r.overview(ctx, in.Date) })
+
+	api.Route(s, api.Op{ID: "day-report", Route: "GET /v1/reports/day", Right: Read, Summary: "The sales of a day, for the chain or one store"},
+		func(ctx context.Context, in *struct {
+			OnDate
+			Store string `query:"store" doc:"A store's name."`
+		},
+		) (Day, error) {
+			overview, err := r.overview(ctx, in.Date)
+			if err != nil {
+				return Day{}, err
+			}
+			return overview.sum(in.Store)
+		})
+}
+
+func (r *Reports) overview(ctx context.Context, date calendar.Date) (Overview, error) {
+	tenant := access.Tenant(ctx)
+	stores, err := r.Fleet.Stores(ctx, tenant)
+	if err != nil {
+		return Overview{}, err
+	}
+	var latest calendar.Date
+	for _, store := range stores {
+		latest = max(latest, store.Today)
+	}
+	overview := Overview{Date: cmp.Or(date, latest, calendar.Date(r.Now().Format(time.DateOnly)))}
+
+	type row struct {
+		store int64
+		Sales
+	}
+	sales := map[int64][]Sales{}
+	err = rows.Each(ctx, r.DB.Readers, func(r *row) []any { return []any{&r.store, &r.Currency, &r.Orders, &r.Total, &r.Tax, &r.Refunded} },
+		func(r *row) error {
+			r.Digits = r.Currency.Digits()
+			sales[r.store] = append(sales[r.store], r.Sales)
+			return nil
+		}, `SELECT store, currency, orders, total, tax, refunded FROM days WHERE tenant = $1 AND date = $2 ORDER BY store, currency`,
+		tenant, string(overview.Date))
+	for _, store := range stores {
+		overview.Stores = append(overview.Stores, StoreDay{store, sales[store.ID]})
+	}
+	return overview, err
+}
+
+// sum adds up the store with this name, or all of them.
+func (o Overview) sum(name string) (Day, error) {
+	stores := o.Stores
+	if name != "" {
+		i := slices.IndexFunc(stores, func(s StoreDay) bool { return s.Name == name })
+		if i < 0 {
+			return Day{}, problem.NotFound("unknown_store", "There is no store %.80q. GET /v1/stores lists them.", name)
+		}
+		stores = stores[i : i+1]
+	}
+
+	day := Day{Date: o.Date}
+	sold, used := map[money.Currency]bool{}, map[money.Currency]bool{}
+	for _, store := range stores {
+		if store.Currency != "" {
+			used[store.Currency] = true
+		}
+		for _, sales := range store.Sales {
+			sold[sales.Currency] = true
+			day.Currency, day.Figures = sales.Currency, day.Plus(sales.Figures)
+		}
+	}
+	if len(sold) > 1 {
+		return Day{}, problem.Conflict("mixed_currencies",
+			"The sales of %s are in %v, which cannot be added up. Name a store with &store=NAME, or see each currency at GET /v1/stores.",
+			o.Date, slices.Sorted(maps.Keys(sold)))
+	}
+	if len(sold) == 0 && len(used) == 1 {
+		day.Currency = slices.Collect(maps.Keys(used))[0]
+	}
+	return day, nil
+}
