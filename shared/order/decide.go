@@ -35,6 +35,7 @@ type Pick struct {
 type Tender struct {
 	Method string       `json:"method" maxLength:"64" example:"cash"`
 	Amount money.Amount `json:"amount" minimum:"0" maximum:"1000000000000" doc:"For cash, what the guest handed over."`
+	Code   string       `json:"code,omitzero" maxLength:"128" doc:"A wallet's payment code."`
 }
 
 // Command is what the staff ask of a bill. Its parts are carried out in the order of the fields, all or none.
