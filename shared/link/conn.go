@@ -62,7 +62,7 @@ func (c *Conn) open() error {
 
 	// The socket already has TLS where it should, so the client is told of none.
 	c.nats, err = nats.Connect("ws://"+address(hq), nats.ProxyPath(hq.EscapedPath()+Path),
-		nats.SetCustomDialer(dialed{socket}), nats.SkipHostLookup(), nats.NoReconnect(), Login(c.client.Key),
+		nats.SetCustomDialer(&dialed{socket}), nats.SkipHostLookup(), nats.NoReconnect(), Login(c.client.Key),
 		nats.Timeout(connectTimeout), nats.FlusherTimeout(patience(MaxMessageBytes)),
 		nats.ClosedHandler(func(closed *nats.Conn) { c.end(cmp.Or(closed.LastError(), nats.ErrConnectionClosed)) }),
 		nats.ErrorHandler(func(*nats.Conn, *nats.Subscription, error) {})) // Whatever matters shows as a missing answer.
@@ -74,9 +74,10 @@ func (c *Conn) open() error {
 }
 
 // dialed hands the NATS client a socket that is already open, so that it cannot be led to any other address.
-type dialed struct{ socket net.Conn }
+// The client compares sockets with ==, which a pointer survives whatever Client.Dial returned.
+type dialed struct{ net.Conn }
 
-func (d dialed) Dial(_, _ string) (net.Conn, error) { return d.socket, nil }
+func (d *dialed) Dial(_, _ string) (net.Conn, error) { return d, nil }
 
 func patience(messageBytes int) time.Duration {
 	return answerTimeout + time.Duration(messageBytes/slowestBytesPerSecond)*time.Second

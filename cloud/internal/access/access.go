@@ -57,7 +57,7 @@ func (a *Access) Routes(s *api.Server) {
 	api.Route(s, api.Op{ID: "me", Route: "GET /v1/me", Right: auth.Known, Summary: "Whose data this token may see"},
 		func(ctx context.Context, _ *struct{}) (Me, error) { return Me{Tenant(ctx)}, nil })
 
-	api.Route(s, api.Op{ID: "issue-token", Route: "POST /v1/tokens", Right: auth.Local, Keyless: true, Status: http.StatusCreated},
+	api.Route(s, api.Op{ID: "issueToken", Route: "POST /v1/tokens", Right: auth.Local, Keyless: true, Status: http.StatusCreated},
 		func(ctx context.Context, in *api.Body[Me]) (Token, error) { return a.issue(ctx, in.Body.Tenant) })
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"net/http/httputil"
 	"sync"
 	"time"
 )
@@ -39,7 +40,7 @@ func (b *Broker) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	hangUp := sync.OnceFunc(func() { _, _ = far.Close(), near.Close() })
 	defer hangUp()
 	defer context.AfterFunc(n.life, hangUp)()
-	if upgrade.Write(near) != nil {
+	if _, err := near.Write(upgrade); err != nil {
 		return
 	}
 	var up sync.WaitGroup
@@ -49,7 +50,7 @@ func (b *Broker) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // handshake passes a request on, and returns the server's answer if that is to switch protocols.
-func handshake(r *http.Request, far net.Conn, fromFar *bufio.Reader) (*http.Response, bool) {
+func handshake(r *http.Request, far net.Conn, fromFar *bufio.Reader) (upgrade []byte, ok bool) {
 	if r.ContentLength != 0 || far.SetDeadline(time.Now().Add(handshakeTimeout)) != nil || r.Write(far) != nil {
 		return nil, false
 	}
@@ -58,7 +59,8 @@ func handshake(r *http.Request, far net.Conn, fromFar *bufio.Reader) (*http.Resp
 		return nil, false
 	}
 	defer response.Body.Close()
-	return response, response.StatusCode == http.StatusSwitchingProtocols && far.SetDeadline(time.Time{}) == nil
+	upgrade, err = httputil.DumpResponse(response, false)
+	return upgrade, err == nil && response.StatusCode == http.StatusSwitchingProtocols && far.SetDeadline(time.Time{}) == nil
 }
 
 func pipe(to io.Writer, from io.Reader, done func()) {

@@ -50,7 +50,7 @@ func (f *Fleet) Knows(ctx context.Context, box link.Key) (bool, error) {
 
 // Routes serves join codes to the command line, and joins to boxes.
 func (f *Fleet) Routes(s *api.Server) {
-	api.Route(s, api.Op{ID: "add-store", Route: "POST /v1/stores", Right: auth.Local, Keyless: true, Status: http.StatusCreated},
+	api.Route(s, api.Op{ID: "addStore", Route: "POST /v1/stores", Right: auth.Local, Keyless: true, Status: http.StatusCreated},
 		func(ctx context.Context, in *api.Body[NewStore]) (Invitation, error) { return f.add(ctx, in.Body) })
 
 	api.Route(s, api.Op{

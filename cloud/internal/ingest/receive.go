@@ -12,7 +12,7 @@ import (
 )
 
 // maxEpochs bounds the work that one upload can ask for. A box starts an epoch only when it is restored.
-const maxEpochs = 1000
+const maxEpochs = 500
 
 // outcome is what became of an upload.
 type outcome struct {

@@ -63,10 +63,10 @@ type OnDate struct {
 
 // Routes serves the reports.
 func (r *Reports) Routes(s *api.Server) {
-	api.Route(s, api.Op{ID: "list-stores", Route: "GET /v1/stores", Right: Read, Summary: "Each store's link, and its sales on a day"},
+	api.Route(s, api.Op{ID: "listStores", Route: "GET /v1/stores", Right: Read, Summary: "Each store's link, and its sales on a day"},
 		func(ctx context.Context, in *OnDate) (Overview, error) { return r.overview(ctx, in.Date) })
 
-	api.Route(s, api.Op{ID: "day-report", Route: "GET /v1/reports/day", Right: Read, Summary: "The sales of a day, for the chain or one store"},
+	api.Route(s, api.Op{ID: "dayReport", Route: "GET /v1/reports/day", Right: Read, Summary: "The sales of a day, for the chain or one store"},
 		func(ctx context.Context, in *struct {
 			OnDate
 			Store string `query:"store" doc:"A store's name."`

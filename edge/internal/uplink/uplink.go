@@ -105,7 +105,7 @@ type joinRequest struct {
 
 // Routes serves the link's status, and joining.
 func (u *Uplink) Routes(s *api.Server) {
-	api.Route(s, api.Op{ID: "get-link", Route: "GET /v1/link", Right: auth.Known, Summary: "How the link to HQ stands"},
+	api.Route(s, api.Op{ID: "getLink", Route: "GET /v1/link", Right: auth.Known, Summary: "How the link to HQ stands"},
 		func(ctx context.Context, _ *struct{}) (Status, error) { return u.status(ctx) })
 
 	api.Route(s, api.Op{ID: "join", Route: "POST /v1/link", Right: Manage, Keyless: true, Summary: "Join HQ as the store that a code names"},

@@ -1,0 +1,131 @@
+package cloud_test
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tillbox/tillbox/cloud/internal/access"
+	"github.com/tillbox/tillbox/cloud/internal/fleet"
+	"github.com/tillbox/tillbox/cloud/internal/report"
+	"github.com/tillbox/tillbox/shared/link"
+	"github.com/tillbox/tillbox/shared/money"
+	"github.com/tillbox/tillbox/shared/order"
+	figures "github.com/tillbox/tillbox/shared/report"
+)
+
+func sums(orders int64, total, tax money.Amount) figures.Figures {
+	return figures.Figures{Orders: orders, Total: total, Tax: tax}
+}
+
+func TestASaleCountsOnTheDayThatItIsPaid(t *testing.T) {
+	h := newHQ(t)
+	north, south := h.joined(chain, "north"), h.joined(chain, "south")
+	south.send(south.sell("1", 700))
+	north.sell("1", 1000)
+	north.open("overnight", 5000)
+	north.open("never paid", 9000)
+	north.today = "2027-01-03"
+	north.pay("overnight", 5000)
+	north.sendAll()
+	north.send(north.record(order.Added, "overnight", order.Event{Version: 3, Fired: []string{"1"}}))
+
+	owner := h.as(chain)
+	for query, want := range map[string]report.Day{
+		"":                            {Date: "2027-01-03", Figures: sums(1, 5000, 500), Currency: "CNY"},
+		"date=2027-01-02":             {Date: "2027-01-02", Figures: sums(2, 1700, 170), Currency: "CNY"},
+		"date=2027-01-02&store=south": {Date: "2027-01-02", Figures: sums(1, 700, 70), Currency: "CNY"},
+		"date=2026-12-31":             {Date: "2026-12-31", Currency: "CNY"},
+	} {
+		equal(t, get[report.Day](owner, "/v1/reports/day?"+query), want)
+	}
+	equal(t, h.store().Held, 0)
+	refused(t, owner.call("GET /v1/reports/day?date=2027-02-30", nil, nil), "invalid_request")
+	refused(t, owner.call("GET /v1/reports/day?store=east%00", nil, nil), "unknown_store")
+}
+
+func TestCurrenciesAreNeverAddedUp(t *testing.T) {
+	h := newHQ(t)
+	osaka, suzhou := h.joined(chain, "osaka"), h.joined(chain, "suzhou")
+	osaka.currency = "JPY"
+	osaka.send(osaka.sell("1", 900))
+	suzhou.send(suzhou.sell("1", 1800))
+
+	owner := h.as(chain)
+	refused(t, owner.call("GET /v1/reports/day", nil, nil), "mixed_currencies")
+	equal(t, get[report.Day](owner, "/v1/reports/day?store=osaka"), report.Day{Date: today, Figures: sums(1, 900, 90), Currency: "JPY"})
+	stores := get[report.Overview](owner, "/v1/stores").Stores
+	equal(t, stores[0].Sales, []report.Sales{{Currency: "JPY", Digits: 0, Figures: sums(1, 900, 90)}})
+	equal(t, stores[1].Sales, []report.Sales{{Currency: "CNY", Digits: 2, Figures: sums(1, 1800, 180)}})
+}
+
+func TestHowAStoreStands(t *testing.T) {
+	h := newHQ(t)
+	b := h.newBox(h.invite(chain, "north"))
+	equal(t, string(get[[]byte](h.as(chain), "/v1/stores?date="+today)),
+		`{"date":"2027-01-02","stores":[{"name":"north","state":"waiting","backlog":0,"held":0,"sales":[]}]}`)
+
+	check(t, b.join())
+	h.wait(time.Hour)
+	b.sell("1", 100)
+	b.sell("2", 100)
+	b.send()
+	want := fleet.Store{Name: "north", State: fleet.Online, LastContact: h.now(), Backlog: 2}
+	equal(t, h.store().Store, want)
+
+	h.wait(time.Minute)
+	want.State = fleet.Offline
+	equal(t, h.store().Store, want)
+
+	alarm := b.upload()
+	alarm.Diverged = true
+	must(b.try(alarm))(t)
+	h.wait(time.Minute)
+	equal(t, h.store().State, fleet.Diverged)
+}
+
+func TestATenantSeesOnlyItsOwn(t *testing.T) {
+	h := newHQ(t)
+	ours, twin, hidden := h.joined(chain, "north"), h.joined("rival", "north"), h.joined("rival", "hideout")
+	ours.send(ours.sell("1", 1000))
+	twin.send(twin.sell("1", 777700))
+	hidden.today = "2027-03-04"
+	hidden.send(hidden.sell("1", 888800))
+
+	equal(t, get[report.Day](h.as("rival"), "/v1/reports/day?date="+today).Total, 777700)
+
+	owner := h.as(chain)
+	equal(t, get[access.Me](owner, "/v1/me").Tenant, chain)
+	for _, query := range []string{"", "store=north", "tenant=rival"} {
+		equal(t, get[report.Day](owner, "/v1/reports/day?"+query), report.Day{Date: today, Figures: sums(1, 1000, 100), Currency: "CNY"})
+	}
+	refused(t, owner.call("GET /v1/reports/day?store=hideout", nil, nil), "unknown_store")
+	refused(t, owner.call("POST /v1/tokens", access.Me{Tenant: "rival"}, nil), "forbidden")
+	refused(t, owner.call("POST /v1/stores", fleet.NewStore{Tenant: "rival", Name: "mole", URL: ours.Code.URL}, nil), "forbidden")
+
+	open := map[string]bool{"GET /healthz": true, "GET /openapi.json": true, link.JoinRoute: true}
+	spec := get[struct {
+		Paths map[string]map[string]any `json:"paths"`
+	}](caller{h: h}, "/openapi.json")
+	for path, methods := range spec.Paths {
+		for method := range methods {
+			route := strings.ToUpper(method) + " " + path
+			if open[route] {
+				delete(open, route)
+				continue
+			}
+			refused(t, caller{h: h}.call(route, nil, nil), "no_token")
+			refused(t, caller{h, "guess"}.call(route, nil, nil), "bad_token")
+
+			secrets := []string{"rival", "hideout", "2027-03-04", hidden.key().String(), `"total":777700`}
+			var answer []byte
+			check(t, owner.call(route, nil, &answer))
+			for _, secret := range secrets {
+				if strings.Contains(string(answer), secret) {
+					t.Errorf("%s shows %s", route, secret)
+				}
+			}
+		}
+	}
+	equal(t, open, map[string]bool{})
+}
