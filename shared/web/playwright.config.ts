@@ -1,0 +1,30 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { defineConfig } from "@playwright/test";
+
+/** The system's browser, so that the tests download none. */
+function chromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const candidates = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
+    folders.map((folder) => join(folder, name)),
+  );
+  const found = process.env.CHROMIUM || candidates.find(existsSync);
+  if (!found) throw new Error("Chromium is not on PATH. Install it, or set CHROMIUM to its path.");
+  return found;
+}
+
+export default defineConfig({
+  testDir: "test",
+  workers: 1,
+  forbidOnly: true,
+  reporter: "list",
+  // These bound a test that has gone wrong. None asserts a speed.
+  timeout: 90_000,
+  expect: { timeout: 20_000 },
+  use: {
+    locale: "en",
+    viewport: { width: 1280, height: 800 },
+    screenshot: "only-on-failure",
+    launchOptions: { executablePath: chromium(), args: ["--disable-gpu", "--disable-quic"] },
+  },
+});

@@ -1,0 +1,45 @@
+import type { paths } from "./box.gen";
+import type { Routes } from "./routes";
+
+export type Api = Routes<paths>;
+export type Route = keyof Api;
+export type Request<R extends Route> = Api[R]["request"];
+export type Answer<R extends Route> = Api[R]["answer"];
+
+export type Me = Answer<"GET /v1/me">;
+export type Member = Answer<"GET /v1/staff">["staff"][number];
+export type Device = Answer<"GET /v1/devices">["devices"][number];
+export type Settings = Answer<"GET /v1/settings">;
+export type Item = Answer<"GET /v1/menu">["items"][number];
+export type Cart = Request<"POST /v1/orders">["body"];
+export type Pick = Cart["lines"][number];
+export type Order = Answer<"GET /v1/orders/{id}">;
+export type Line = Order["lines"][number];
+export type Ticket = Answer<"GET /v1/kitchen/tickets">["tickets"][number];
+export type Printers = Answer<"GET /v1/printers">;
+export type Printout = Answer<"GET /v1/printouts">["printouts"][number];
+export type Link = Answer<"GET /v1/link">;
+
+/** What each topic of the event stream carries. OpenAPI cannot say. */
+export interface News {
+  ping: unknown;
+  settings: Settings;
+  menu: unknown;
+  order: Order;
+  ticket: Ticket;
+  bump: { id: string };
+  printers: Printers;
+  printout: Printout;
+  link: Link;
+}
+
+export type Right =
+  | "access.manage"
+  | "kitchen.cook"
+  | "link.manage"
+  | "menu.edit"
+  | "printers.reprint"
+  | "printers.watch"
+  | "reports.read"
+  | "sales.sell"
+  | "settings.change";

@@ -1,0 +1,31 @@
+import type { components } from "./box.gen";
+
+export type ProblemBody = Omit<components["schemas"]["Problem"], "title">;
+
+/** A call's failure: the server's refusal, or one of the same shape for a call that got no answer. */
+export class Problem extends Error {
+  constructor(readonly body: ProblemBody) {
+    super(body.detail);
+  }
+
+  static local(code: "unreachable" | "unsent_too_long" | "screen_fault", detail = "") {
+    return new Problem({ status: code === "unreachable" ? 0 : 400, code, detail });
+  }
+
+  static from(error: unknown) {
+    return error instanceof Problem ? error : Problem.local("screen_fault", String(error));
+  }
+
+  get code() {
+    return this.body.code;
+  }
+
+  /**
+   * Whether the command certainly took no effect. A caller's token is checked before their idempotency key,
+   * so being turned away says nothing about an earlier try.
+   */
+  get final() {
+    const { status } = this.body;
+    return status >= 400 && status < 500 && ![401, 403, 408, 429].includes(status);
+  }
+}

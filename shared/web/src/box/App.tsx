@@ -1,0 +1,21 @@
+import { route } from "../lib/route";
+import { Loading } from "../ui/Empty";
+import { linkCode } from "./access/linkCode";
+import { Pair } from "./access/Pair";
+import { SetUp } from "./access/SetUp";
+import { SignIn } from "./access/SignIn";
+import { ConnectionBanner } from "./shell/ConnectionBanner";
+import { Shell } from "./shell/Shell";
+import { me, needsPin, token } from "./state/session";
+
+export function App() {
+  if (route.value === "setup" && linkCode.value) return <SetUp />;
+  if (!token.value || (route.value === "pair" && linkCode.value)) return <Pair key={linkCode.value} />;
+  if (me.value && !needsPin.value) return <Shell />;
+  return (
+    <>
+      <ConnectionBanner />
+      {me.value ? <SignIn /> : <Loading />}
+    </>
+  );
+}

@@ -1,0 +1,32 @@
+import { batch } from "@preact/signals";
+import { t } from "../../i18n";
+import { go } from "../../lib/route";
+import { Form, TextField } from "../../ui/Form";
+import { Gate } from "../../ui/Gate";
+import { attempt } from "../state/attempt";
+import { admit } from "../state/session";
+import { linkCode } from "./linkCode";
+import { PinField } from "./PinField";
+
+async function setUp(field: (name: string) => string) {
+  const entry = await attempt("POST /v1/setup", {
+    body: { code: linkCode.value, name: field("name"), pin: field("pin"), device_name: t().setUp.firstTill },
+  });
+  batch(() => {
+    linkCode.value = "";
+    admit(entry.device_token, entry.token);
+    go("office/settings");
+  });
+}
+
+export function SetUp() {
+  const words = t().setUp;
+  return (
+    <Gate title={words.title} hint={words.hint}>
+      <Form verb={words.verb} onSubmit={setUp}>
+        <TextField label={words.name} name="name" maxLength={40} required />
+        <PinField />
+      </Form>
+    </Gate>
+  );
+}

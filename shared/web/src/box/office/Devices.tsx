@@ -1,0 +1,77 @@
+import { KeyRound, Plus } from "lucide-preact";
+import type { Device } from "../../api/box";
+import { t } from "../../i18n";
+import { formatMoment } from "../../i18n/format";
+import { Button } from "../../ui/Button";
+import { Confirm } from "../../ui/Dialog";
+import { Loading } from "../../ui/Empty";
+import { Badge } from "../../ui/Note";
+import { Page } from "../../ui/Page";
+import { Table } from "../../ui/Table";
+import { useDialog } from "../../ui/useDialog";
+import { attempt } from "../state/attempt";
+import { feed } from "../state/feed";
+import { box, me } from "../state/session";
+import { InviteDialog } from "./InviteDialog";
+import { TokenDialog } from "./TokenDialog";
+
+// No topic tells of a device that has just paired, so the list follows the heartbeat while it is on screen.
+const devices = feed({ load: async () => (await box.call("GET /v1/devices", {})).devices, reloadOn: ["ping"] });
+
+export function Devices() {
+  const dialog = useDialog();
+  const words = t().devices;
+  const revoke = ({ id, name }: Device) =>
+    dialog.open((close) => (
+      <Confirm
+        title={words.revokeTitle(name)}
+        verb={words.revoke}
+        act={() => attempt("DELETE /v1/devices/{id}", { path: { id } }).then(devices.reload)}
+        onClose={close}
+      >
+        {words.revokeHint}
+      </Confirm>
+    ));
+
+  return (
+    <Page
+      title={words.title}
+      actions={
+        <>
+          <Button icon={KeyRound} onClick={() => dialog.open((close) => <TokenDialog onClose={close} />)}>
+            {words.newToken}
+          </Button>
+          <Button kind="primary" icon={Plus} onClick={() => dialog.open((close) => <InviteDialog onClose={close} />)}>
+            {words.pair}
+          </Button>
+        </>
+      }
+    >
+      {devices.value ? (
+        <Table
+          rows={devices.value}
+          id={({ id }) => id}
+          columns={[
+            { heading: words.name, cell: ({ name }) => <strong>{name}</strong> },
+            { heading: words.kind, cell: ({ kind }) => words.kinds[kind] },
+            { heading: words.added, cell: ({ added_at }) => formatMoment(added_at) },
+            {
+              heading: "",
+              end: true,
+              // Revoking the device in hand could lock the owner out of their own store.
+              cell: (device) =>
+                device.id === me.value?.device?.id ? (
+                  <Badge tone="good">{words.thisOne}</Badge>
+                ) : (
+                  <Button onClick={() => revoke(device)}>{words.revoke}</Button>
+                ),
+            },
+          ]}
+        />
+      ) : (
+        <Loading />
+      )}
+      {dialog.shown}
+    </Page>
+  );
+}

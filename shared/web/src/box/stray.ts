@@ -1,0 +1,22 @@
+import type { Order } from "../api/box";
+import { Problem } from "../api/problem";
+import { explain, t } from "../i18n";
+import { toast } from "../ui/Toasts";
+import { money } from "./state/feeds";
+import { guest } from "./till/guest";
+
+const isOrder = (answer: unknown): answer is Order => answer instanceof Object && "due" in answer;
+
+function outcome(order: Order) {
+  return order.status === "paid"
+    ? t().unsent.paid(guest(order), money(order.change))
+    : t().unsent.open(guest(order), money(order.due));
+}
+
+/** Tells staff what came of a command that no screen is waiting for any more. Change may still be owed. */
+export function reportStray(answer: Promise<unknown>) {
+  answer.then(
+    (answer) => isOrder(answer) && toast("neutral", () => outcome(answer)),
+    (error) => toast("danger", () => `${t().unsent.refused} ${explain(Problem.from(error).body)}`),
+  );
+}

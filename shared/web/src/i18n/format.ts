@@ -1,0 +1,44 @@
+import { t } from ".";
+
+export interface Currency {
+  currency: string;
+  digits: number;
+}
+
+/** A formatter is slow to make, and a menu has thousands of prices. */
+const formatters = new Map<string, Intl.NumberFormat>();
+
+/** Writes an amount that is in minor units. */
+export function formatMoney(amount: number, { currency, digits }: Currency, style: Intl.NumberFormatOptions = {}) {
+  const key = JSON.stringify([t().locale, currency, digits, style]);
+  const formatter =
+    formatters.get(key) ??
+    new Intl.NumberFormat(t().locale, {
+      style: "currency",
+      currency,
+      currencyDisplay: "narrowSymbol",
+      minimumFractionDigits: digits,
+      maximumFractionDigits: digits,
+      ...style,
+    });
+  formatters.set(key, formatter);
+  return formatter.format(amount / 10 ** digits);
+}
+
+const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
+
+/** The time of day in the store's zone, or in this device's if the store's is unset or unknown to the browser. */
+export function formatTime(instant: string, timeZone?: string): string {
+  try {
+    return new Date(instant).toLocaleTimeString(t().locale, { ...clock, timeZone: timeZone || undefined });
+  } catch {
+    return formatTime(instant);
+  }
+}
+
+export const formatMoment = (instant: string) =>
+  new Date(instant).toLocaleString(t().locale, { month: "short", day: "numeric", ...clock });
+
+/** A business date belongs to no zone. */
+export const formatDate = (date: string) =>
+  new Date(date).toLocaleDateString(t().locale, { dateStyle: "full", timeZone: "UTC" });

@@ -1,0 +1,94 @@
+import "./Form.css";
+import type { ComponentChildren, ComponentProps } from "preact";
+import { Button } from "./Button";
+import { ProblemNote } from "./Note";
+import { useAction } from "./useAction";
+
+interface Props {
+  /** What the button says. */
+  verb: string;
+  kind?: "primary" | "danger";
+  /** field gives the text of the control with that name. A failure is shown above the button. */
+  onSubmit(field: (name: string) => string): unknown;
+  children: ComponentChildren;
+}
+
+export function Form({ verb, kind = "primary", onSubmit, children }: Props) {
+  const { run, busy, problem } = useAction();
+  return (
+    <form
+      class="stack"
+      autocomplete="off"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const fields = new FormData(event.currentTarget);
+        void run(() => onSubmit((name) => String(fields.get(name) ?? "").trim()));
+      }}
+    >
+      {children}
+      <ProblemNote problem={problem} />
+      <Button type="submit" kind={kind} disabled={busy}>
+        {verb}
+      </Button>
+    </form>
+  );
+}
+
+interface Labelled {
+  label: string;
+  hint?: string;
+}
+
+export function Field({ label, hint, children }: Labelled & { children: ComponentChildren }) {
+  return (
+    // biome-ignore lint/a11y/noLabelWithoutControl: The control is the child.
+    <label class="field">
+      <strong>{label}</strong>
+      {children}
+      {hint && <small class="soft">{hint}</small>}
+    </label>
+  );
+}
+
+export function TextField({ label, hint, ...input }: Labelled & ComponentProps<"input">) {
+  return (
+    <Field label={label} hint={hint}>
+      <input class="input" {...input} />
+    </Field>
+  );
+}
+
+interface SelectProps extends Labelled {
+  name: string;
+  initial: string;
+  options: [value: string, label: string][];
+}
+
+export function SelectField({ label, hint, name, initial, options }: SelectProps) {
+  return (
+    <Field label={label} hint={hint}>
+      <select class="input" name={name}>
+        {options.map(([value, text]) => (
+          <option key={value} value={value} selected={value === initial}>
+            {text}
+          </option>
+        ))}
+      </select>
+    </Field>
+  );
+}
+
+/** Picks a day. It reports only whole dates, or "" for today. */
+export function DateInput({ label, value, onChange }: { label: string; value?: string; onChange(date: string): void }) {
+  return (
+    <input
+      class="input"
+      type="date"
+      aria-label={label}
+      min="2000-01-01"
+      max="2999-12-31"
+      defaultValue={value}
+      onChange={({ currentTarget: input }) => input.validity.valid && onChange(input.value)}
+    />
+  );
+}

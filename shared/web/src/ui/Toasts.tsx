@@ -1,0 +1,40 @@
+import "./Toasts.css";
+import { signal } from "@preact/signals";
+import { X } from "lucide-preact";
+import { t } from "../i18n";
+import { IconButton } from "./Button";
+import { Note, type Tone } from "./Note";
+
+const briefMs = 3000;
+
+interface Toast {
+  tone: Tone;
+  /** A function, so that it follows the language. */
+  text(): string;
+}
+
+const toasts = signal<Toast[]>([]);
+
+function dismiss(toast: Toast) {
+  toasts.value = toasts.value.filter((other) => other !== toast);
+}
+
+/** Good news goes by itself. Anything else stays until someone has read it. */
+export function toast(tone: Tone, text: () => string) {
+  const added = { tone, text };
+  toasts.value = [...toasts.value, added];
+  if (tone === "good") setTimeout(dismiss, briefMs, added);
+}
+
+export function Toasts() {
+  return (
+    <div class="toasts">
+      {toasts.value.map((toast) => (
+        <div key={toast} class="toast row" data-tone={toast.tone}>
+          <Note tone={toast.tone}>{toast.text()}</Note>
+          <IconButton icon={X} label={t().common.close} onClick={() => dismiss(toast)} />
+        </div>
+      ))}
+    </div>
+  );
+}
