@@ -1,0 +1,41 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "@playwright/test";
+import { en } from "../src/i18n/en";
+import { zh } from "../src/i18n/zh";
+import { repository } from "./support/programs";
+
+/** Only the command line, or a call that no screen makes, can meet these. */
+const neverOnScreen = ["bad_name", "store_joined", "unknown_store", "unknown_tenant"];
+
+/** Codes that the screens make for themselves. */
+const local = ["screen_fault", "unreachable", "unsent_too_long"];
+
+function goSource(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return entry.name === "node_modules" ? [] : goSource(path);
+    return /(?<!_test)\.go$/.test(path) ? readFileSync(path, "utf8") : [];
+  });
+}
+
+const source = ["edge", "cloud", "shared"].flatMap((folder) => goSource(join(repository, folder))).join("\n");
+const found = (pattern: RegExp, text = source) => Array.from(text.matchAll(pattern), ([, name]) => name);
+
+test("every problem that can reach a screen has a translation, and no other does", () => {
+  const codes = new Set([
+    ...found(/problem\.[A-Z]\w+\(\s*(?:http\.Status\w+,\s*)?"(\w+)"/g),
+    ...found(/http\.Status\w+:\s+"(\w+)"/g),
+    ...local,
+  ]);
+  expect(Object.keys(en.problems).sort()).toEqual([...codes].filter((code) => !neverOnScreen.includes(code)).sort());
+});
+
+test("translations of a problem mention the same values, and only ones that are sent", () => {
+  const sent = ["rule", ...found(/\bWith\("(\w+)"/g)];
+  const mentions = (text: string) => found(/{(\w+)}/g, text).sort();
+  for (const [code, text] of Object.entries(en.problems)) {
+    expect(mentions(zh.problems[code as keyof typeof zh.problems]), code).toEqual(mentions(text));
+    expect(sent, code).toEqual(expect.arrayContaining(mentions(text)));
+  }
+});
