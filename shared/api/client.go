@@ -26,6 +26,8 @@ type Client struct {
 	Token string
 	// Key, if set, is the idempotency key. Otherwise each call gets a new one.
 	Key string
+	// Approval, if set, is a manager's approval of the command with that key.
+	Approval string
 }
 
 // Call sends body to a route, such as "POST /v1/orders", and reads the answer, unless that is nil.
@@ -76,6 +78,9 @@ func (c Client) request(ctx context.Context, route string, body any) (request *h
 	}
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set(keyHeader, cmp.Or(c.Key, rand.Text()))
+	if c.Approval != "" {
+		request.Header.Set(approvalHeader, c.Approval)
+	}
 	if c.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Token)
 	}

@@ -12,8 +12,9 @@ import (
 )
 
 const (
-	keyHeader   = "Idempotency-Key"
-	maxKeyBytes = 255
+	keyHeader      = "Idempotency-Key"
+	approvalHeader = "Tillbox-Approval"
+	maxKeyBytes    = 255
 )
 
 // ErrBadToken refuses a token that was never issued, has expired or has been revoked.
@@ -53,6 +54,9 @@ func (s *Server) admit(hc huma.Context, op Op) (call *auth.Call, err error) {
 	if op.needsKey() && call.Key == "" || len(call.Key) > maxKeyBytes {
 		return nil, problem.New(http.StatusBadRequest, "bad_idempotency_key",
 			"Send the header %s: up to %d random characters, the same each time that this command is sent.", keyHeader, maxKeyBytes)
+	}
+	if approval := hc.Header(approvalHeader); approval != "" && s.cfg.Approver != nil {
+		call.Approver = s.cfg.Approver(call, approval)
 	}
 	return call, nil
 }

@@ -30,6 +30,8 @@ type Config struct {
 	Metrics *prometheus.Registry
 	// Authenticate finds who holds a bearer token. An unknown token is ErrBadToken.
 	Authenticate func(ctx context.Context, token string) (auth.Actor, error)
+	// Approver, if set, finds who gave the approval that came with a call. A bad or expired one is nil.
+	Approver func(call *auth.Call, approval string) *auth.Actor
 	// Healthy returns nil whenever commands are taken.
 	Healthy func(ctx context.Context) error
 }

@@ -4,7 +4,10 @@ package auth
 import (
 	"context"
 	"crypto/sha256"
+	"net/http"
 	"slices"
+
+	"github.com/tillbox/tillbox/shared/problem"
 )
 
 // Right is permission for one kind of call. The feature that needs a right declares it.
@@ -67,6 +70,19 @@ type Call struct {
 	Operation string
 	// Key is the client's idempotency key, if it sent one.
 	Key string
+	// Approver has approved this one command on the spot, if anyone has.
+	Approver *Actor
+}
+
+// Allow refuses unless the caller holds r, or someone who does has approved the command. It returns that one's name.
+func (c *Call) Allow(r Right) (approver string, err error) {
+	switch {
+	case c.Actor.May(r):
+		return "", nil
+	case c.Approver != nil && c.Approver.May(r):
+		return c.Approver.Name, nil
+	}
+	return "", problem.New(http.StatusForbidden, "approval_needed", "This needs the approval of someone with the right %q.", r).With("right", r)
 }
 
 type callKey struct{}

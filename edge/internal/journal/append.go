@@ -35,7 +35,7 @@ func (tx *Tx) Append(kind event.Kind, subject string, payload any) error {
 	}
 	h := tx.journal.head.Get(tx)
 	entry := event.Entry{
-		Epoch: h.Epoch, Seq: h.Seq + 1, AtMillis: tx.now.UnixMilli(), Actor: tx.actor.ID,
+		Epoch: h.Epoch, Seq: h.Seq + 1, AtMillis: tx.now.UnixMilli(), Actor: tx.Actor().ID,
 		Kind: kind, Subject: subject, Payload: data,
 	}
 	entry.Hash = entry.Chain(h.Hash)

@@ -24,7 +24,7 @@ func Do[A any](ctx context.Context, j *Journal, request any, run func(*Tx) (A, e
 		return none, err
 	}
 
-	err = j.submit(ctx, call.Actor, func(tx *Tx) (err error) {
+	err = j.submit(ctx, call, func(tx *Tx) (err error) {
 		answer = none
 		if key != nil {
 			if first, err := j.keys.recall(tx, key); err != nil {
@@ -48,14 +48,14 @@ func Do[A any](ctx context.Context, j *Journal, request any, run func(*Tx) (A, e
 
 // Run is Do for a command that has no answer and takes no idempotency key.
 func (j *Journal) Run(ctx context.Context, run func(*Tx) error) error {
-	return j.submit(ctx, auth.CallOf(ctx).Actor, run)
+	return j.submit(ctx, auth.CallOf(ctx), run)
 }
 
 var errClosed = problem.Unavailable("shutting_down", "The box is shutting down. Send the command again, with the same key, once it is back.")
 
 // submit waits for room in the queue, which is the back-pressure that callers meet, and then for the outcome.
-func (j *Journal) submit(ctx context.Context, actor auth.Actor, run func(*Tx) error) error {
-	c := &command{actor: actor, run: run, done: make(chan struct{})}
+func (j *Journal) submit(ctx context.Context, call *auth.Call, run func(*Tx) error) error {
+	c := &command{call: call, run: run, done: make(chan struct{})}
 	if err := j.admit(ctx, c); err != nil {
 		return err
 	}

@@ -10,7 +10,10 @@ import (
 	"github.com/tillbox/tillbox/shared/rows"
 )
 
-const selectEntries = `SELECT epoch, seq, at_ms, actor, type, version, subject, payload, hash FROM journal`
+const (
+	entryColumns  = `epoch, seq, at_ms, actor, type, version, subject, payload, hash`
+	selectEntries = `SELECT ` + entryColumns + ` FROM journal`
+)
 
 func entryFields(e *event.Entry) []any {
 	return []any{&e.Epoch, &e.Seq, &e.AtMillis, &e.Actor, &e.Type, &e.Version, &e.Subject, &e.Payload, rows.Bytes(e.Hash[:])}
@@ -23,6 +26,18 @@ func EntryAt(ctx context.Context, q rows.Querier, pos int64) (event.Entry, error
 		err = fmt.Errorf("the journal has no entry at position %d", pos)
 	}
 	return entry, err
+}
+
+// Placed is an entry and its Position.
+type Placed struct {
+	Pos int64
+	event.Entry
+}
+
+// Since returns up to limit entries that come after a Position, of whatever epoch.
+func Since(ctx context.Context, q rows.Querier, pos int64, limit int) ([]Placed, error) {
+	return rows.All(ctx, q, func(p *Placed) []any { return append(entryFields(&p.Entry), &p.Pos) },
+		`SELECT `+entryColumns+`, pos FROM journal WHERE pos > ? ORDER BY pos LIMIT ?`, pos, limit)
 }
 
 // Entries returns up to limit committed entries of an epoch, starting at seq.

@@ -24,7 +24,7 @@ type Tx struct {
 	onCommit []func()
 
 	// These belong to the command.
-	actor   auth.Actor
+	call    *auth.Call
 	now     time.Time
 	written bool
 	entries []event.Entry
@@ -34,13 +34,16 @@ type Tx struct {
 // stager is state in memory that has to follow the transaction's fate.
 type stager interface{ settle(committed bool) }
 
-func (tx *Tx) start(actor auth.Actor) {
-	tx.actor, tx.written, tx.entries, tx.key = actor, false, tx.entries[:0], nil
+func (tx *Tx) start(call *auth.Call) {
+	tx.call, tx.written, tx.entries, tx.key = call, false, tx.entries[:0], nil
 	tx.now = tx.journal.Now().Truncate(time.Millisecond).UTC()
 }
 
 // Actor is who gave the command.
-func (tx *Tx) Actor() auth.Actor { return tx.actor }
+func (tx *Tx) Actor() auth.Actor { return tx.call.Actor }
+
+// Allow refuses unless the actor holds the right, or has the approval of someone who does. It returns that one's name.
+func (tx *Tx) Allow(right auth.Right) (approver string, err error) { return tx.call.Allow(right) }
 
 // Now is when the command began, to the millisecond.
 func (tx *Tx) Now() time.Time { return tx.now }

@@ -20,10 +20,10 @@ var errUnknownOutcome = problem.Unavailable("outcome_unknown",
 	"The box could not confirm that this reached its disk. Send it again with the same key.")
 
 type command struct {
-	actor auth.Actor
-	run   func(*Tx) error
-	err   error
-	done  chan struct{}
+	call *auth.Call
+	run  func(*Tx) error
+	err  error
+	done chan struct{}
 }
 
 // write is the only goroutine that changes the database.
@@ -79,7 +79,7 @@ func (j *Journal) execute(c *command) (err error) {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	j.tx.start(c.actor)
+	j.tx.start(c.call)
 	if err := c.run(&j.tx); err != nil {
 		return err
 	}

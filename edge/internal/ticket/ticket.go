@@ -6,6 +6,16 @@ type Ticket struct {
 	// Title names the ticket to staff, in a list of jobs or an alarm. It is not printed.
 	Title string `json:"title"`
 	Rows  []Row  `json:"rows"`
+	// Labels are what a label printer prints instead of Rows.
+	Labels []Label `json:"labels,omitzero"`
+	// Buzz sounds the printer's buzzer, if it has one.
+	Buzz bool `json:"buzz,omitzero"`
+}
+
+// Label goes on each cup or box of one line of an order.
+type Label struct {
+	Rows     []Row `json:"rows"`
+	Portions int   `json:"portions"`
 }
 
 // Row is a line of text, wrapped if it is too long, or a rule. The zero Row is a blank line.
@@ -20,6 +30,10 @@ type Row struct {
 	// Indent moves every line of Text right by this many columns.
 	Indent int  `json:"indent,omitzero"`
 	Rule   bool `json:"rule,omitzero"`
+	// QR makes the row a centred QR code of this text.
+	QR string `json:"qr,omitzero"`
+	// Logo makes the row the store's logo, or nothing if it has none.
+	Logo bool `json:"logo,omitzero"`
 }
 
 // Size is how large a row's characters are.
