@@ -123,7 +123,10 @@ func (b *Box) wire(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
-	if b.spool, err = spool.Open(ctx, spool.Config{Journal: j, Hub: hub, Log: cfg.Log, Metrics: metrics, Printers: cfg.Printers}); err != nil {
+	if b.spool, err = spool.Open(ctx, spool.Config{
+		Journal: j, Hub: hub, Log: cfg.Log, Metrics: metrics, Printers: cfg.Printers, Dir: cfg.Dir,
+		Stations: func() []string { return b.catalog.Load().Stations() },
+	}); err != nil {
 		return err
 	}
 	if b.uplink, err = uplink.Open(ctx, uplink.Config{

@@ -42,6 +42,10 @@ type Config struct {
 	Metrics prometheus.Registerer
 	// Printers are the --printer flags, each STATION=URL.
 	Printers []string
+	// Dir is the data folder, where a store may keep profiles of its own.
+	Dir string
+	// Stations returns the stations that the menu names.
+	Stations func() []string
 }
 
 // Spool is the print queues of a box.
@@ -99,6 +103,9 @@ func (s *Spool) Print(tx *journal.Tx, station string, build func() ticket.Ticket
 	}
 	return w.enqueue(tx, job{station: station, title: strings.ToValidUTF8(t.Title, "\uFFFD"), ticket: document})
 }
+
+// ReceiptStation is where the actor's till prints its bills. It also names the drawer that the till uses.
+func (*Spool) ReceiptStation(*journal.Tx) string { return Receipt }
 
 // OpenDrawer opens the drawer of the Receipt station's printer, if there is one: within seconds, or not at all.
 func (s *Spool) OpenDrawer(tx *journal.Tx) error {
