@@ -21,6 +21,7 @@ type PrintedLine struct {
 	Height int    `json:"height" minimum:"1" maximum:"2" doc:"How many times higher than normal."`
 	Bold   bool   `json:"bold"`
 	Align  string `json:"align" enum:"left,center,right"`
+	Image  []byte `json:"image,omitzero" doc:"A PNG, a pixel to a dot, that is printed instead of text."`
 }
 
 var alignments = [...]string{"left", "center", "right"}

@@ -1,6 +1,8 @@
 // Package ticket describes what goes on paper, whatever the printer and however wide its roll.
 package ticket
 
+import "slices"
+
 // Ticket is one piece of paper. It is stored with its print job, as JSON.
 type Ticket struct {
 	// Title names the ticket to staff, in a list of jobs or an alarm. It is not printed.
@@ -53,3 +55,13 @@ var Rule = Row{Rule: true}
 
 // Add appends rows.
 func (t *Ticket) Add(rows ...Row) { t.Rows = append(t.Rows, rows...) }
+
+// Marked returns a copy with row at its head, and at the head of each of its labels.
+func (t Ticket) Marked(row Row) Ticket {
+	t.Rows = append([]Row{row}, t.Rows...)
+	t.Labels = slices.Clone(t.Labels)
+	for i, label := range t.Labels {
+		t.Labels[i].Rows = append([]Row{row}, label.Rows...)
+	}
+	return t
+}
