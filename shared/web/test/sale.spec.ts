@@ -95,8 +95,8 @@ test("a price that rises during payment leaves the rest to collect", async ({ bo
   await pay(till);
   await expect(alert(till, "A price changed just now")).toBeVisible();
   await expect(figure(till, "To pay")).toHaveText("¥3.00");
-  await tap(till, "¥5");
-  await expect(figure(till, "Change")).toHaveText("¥2.00");
+  await tap(till, "¥10");
+  await expect(figure(till, "Change")).toHaveText("¥7.00");
   expect(await takings(box)).toEqual({ orders: 1, total: 3500 });
 });
 

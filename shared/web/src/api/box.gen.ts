@@ -785,6 +785,8 @@ export interface components {
              * @description For cash, what the guest handed over.
              */
             amount: number;
+            /** @description A wallet's payment code. */
+            code?: string;
             /** @example cash */
             method: string;
             /**
@@ -815,6 +817,8 @@ export interface components {
              * @description How many times higher than normal.
              */
             height: number;
+            /** @description A PNG, a pixel to a dot, that is printed instead of text. */
+            image?: string;
             text: string;
             /**
              * Format: int64
@@ -933,6 +937,8 @@ export interface components {
              * @description For cash, what the guest handed over.
              */
             amount: number;
+            /** @description A wallet's payment code. */
+            code?: string;
             /** @example cash */
             method: string;
         };

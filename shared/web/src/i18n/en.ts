@@ -351,6 +351,7 @@ export const en = {
   /** By code. {name} stands for one of the problem's args, and {rule} for what its column of a menu file must hold. */
   problems: {
     already_joined: "This box has already joined HQ as another store. Use the code on another box.",
+    approval_needed: "That needs a manager’s approval.",
     bad_amount: "That amount cannot be taken. Check it and try again.",
     bad_calendar: "The box does not know that time zone or closing time. Choose another.",
     bad_currency: "That currency is not in use. Choose another.",

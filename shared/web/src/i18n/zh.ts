@@ -346,6 +346,7 @@ export const zh: Catalogue = {
 
   problems: {
     already_joined: "本主机已作为另一家门店加入总部，请在其他主机上使用此加入码。",
+    approval_needed: "此操作需要店长授权。",
     bad_amount: "收款金额无效，请核对后重试。",
     bad_calendar: "主机无法识别该时区或结束时间，请重新选择。",
     bad_currency: "该币种不可用，请重新选择。",

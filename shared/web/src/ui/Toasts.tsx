@@ -19,7 +19,7 @@ function dismiss(toast: Toast) {
   toasts.value = toasts.value.filter((other) => other !== toast);
 }
 
-/** Good news goes by itself. Anything else stays until someone has read it. */
+/** Good news goes by itself, and lets taps through. Anything else stays until someone has read it. */
 export function toast(tone: Tone, text: () => string) {
   const added = { tone, text };
   toasts.value = [...toasts.value, added];
@@ -32,7 +32,7 @@ export function Toasts() {
       {toasts.value.map((toast) => (
         <div key={toast} class="toast row" data-tone={toast.tone}>
           <Note tone={toast.tone}>{toast.text()}</Note>
-          <IconButton icon={X} label={t().common.close} onClick={() => dismiss(toast)} />
+          {toast.tone !== "good" && <IconButton icon={X} label={t().common.close} onClick={() => dismiss(toast)} />}
         </div>
       ))}
     </div>

@@ -6,6 +6,7 @@ import { stored } from "../../lib/stored";
 import { Choice } from "../../ui/Choice";
 import { Empty, Loading } from "../../ui/Empty";
 import { stale } from "../state/feed";
+import { printers } from "../state/feeds";
 import { board } from "./board";
 import { TicketCard } from "./TicketCard";
 
@@ -16,7 +17,9 @@ export function Kitchen() {
   if (!board.value) return <Loading />;
   const { tickets, boxAheadMs } = board.value;
   const at = (name: string) => tickets.filter((ticket) => !name || ticket.station === name);
-  const stations = distinct(["", station.value, ...tickets.map((ticket) => ticket.station)]).sort();
+  // A kitchen screen may not read the menu, so it learns of idle stations from their printers.
+  const printed = printers.value?.printers.flatMap(({ stations }) => stations).filter((name) => name !== "receipt");
+  const stations = distinct(["", station.value, ...(printed ?? []), ...tickets.map((ticket) => ticket.station)]).sort();
   const shown = at(station.value);
   return (
     <section class="kitchen stack">

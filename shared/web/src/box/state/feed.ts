@@ -60,7 +60,7 @@ export function feed<T>(source: Source<T>): Feed<T> {
     const shown = state.peek();
     racing?.push(message);
     if (shown !== undefined) state.value = fold(shown, message);
-    if (message.topic === "opened") setBehind(shown !== undefined);
+    if (message.topic === "opened" && message.afterLoss) setBehind(shown !== undefined);
     if (message.topic === "opened" || source.reloadOn?.includes(message.topic)) void reload();
   }
 

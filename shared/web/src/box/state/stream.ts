@@ -8,9 +8,12 @@ import { box, identify, token } from "./session";
 
 /** The box pings every 2 s, so this much silence is two pings missed. */
 const silenceMs = 5000;
+/** How long a tab that has just come to the front may take to connect before it raises the alarm. */
+const graceMs = 1500;
 const retryMs = 500;
 
-export type Message = { [Topic in keyof News]: { topic: Topic; data: News[Topic] } }[keyof News] | { topic: "opened" };
+export type Message =
+  { [Topic in keyof News]: { topic: Topic; data: News[Topic] } }[keyof News] | { topic: "opened"; afterLoss: boolean };
 
 export const connection = signal<"opening" | "open" | "lost">("opening");
 
@@ -39,8 +42,9 @@ async function follow(token: string, stop: AbortSignal) {
       silence = setTimeout(hangUp, silenceMs);
       batch(() => {
         if (connection.peek() !== "open") {
+          const afterLoss = connection.peek() === "lost";
           connection.value = "open";
-          tell({ topic: "opened" });
+          tell({ topic: "opened", afterLoss });
         }
         tell(message as Message);
       });
@@ -66,10 +70,16 @@ export function connect() {
     hidden.value = document.hidden;
   });
   effect(() => {
-    connection.value = hidden.value ? "lost" : "opening";
+    connection.value = "opening";
     if (hidden.value || !token.value) return;
     const stop = new AbortController();
+    const grace = setTimeout(() => {
+      if (connection.peek() === "opening") connection.value = "lost";
+    }, graceMs);
     void keepFollowing(token.value, stop.signal);
-    return () => stop.abort();
+    return () => {
+      clearTimeout(grace);
+      stop.abort();
+    };
   });
 }

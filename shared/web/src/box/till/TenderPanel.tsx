@@ -49,7 +49,7 @@ function Cash({ due, currency }: { due: number; currency: Currency }) {
         {words.exact}
       </Button>
       <div class="tender-notes row">
-        {roundSums(due, currency.digits, 3).map((sum) => (
+        {roundSums(due, currency.digits).map((sum) => (
           <Button key={sum} kind="tinted" large onClick={() => tender(sum)}>
             {formatMoney(sum, currency, { trailingZeroDisplay: "stripIfInteger" })}
           </Button>
