@@ -63,7 +63,7 @@ func Open(ctx context.Context, cfg Config) (_ *HQ, err error) {
 		cfg.Now = time.Now
 	}
 	hq := &HQ{log: cfg.Log}
-	if hq.dir, err = datadir.Claim(cfg.Dir); err != nil {
+	if hq.dir, err = datadir.Claim(cfg.Dir, "tillbox-hq", cfg.Log); err != nil {
 		return nil, err
 	}
 	if err := hq.wire(ctx, cfg); err != nil {

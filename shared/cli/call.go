@@ -29,6 +29,9 @@ func Call(ctx context.Context, dir string, open func() (Program, error), route s
 			return struct{}{}, local(daemon).Call(ctx, route, body, answer)
 		}
 		program, err := open()
+		if errors.Is(err, datadir.ErrServed) {
+			err = datadir.ErrBusy // It has just started, and will take the next try.
+		}
 		if err != nil {
 			return struct{}{}, err
 		}
@@ -52,10 +55,10 @@ func (p inProcess) RoundTrip(r *http.Request) (*http.Response, error) {
 	return recorder.Result(), nil
 }
 
-// WhenFree calls try again, for a few seconds, while the data folder is busy: another command may be just
+// WhenFree calls try again, for longer than any command takes, while the data folder is busy: another command may be just
 // finishing, or a daemon just starting.
 func WhenFree[T any](ctx context.Context, try func() (T, error)) (T, error) {
-	patience, cancel := context.WithTimeout(ctx, 5*time.Second)
+	patience, cancel := context.WithTimeout(ctx, 30*time.Second)
 	defer cancel()
 	for {
 		result, err := try()

@@ -18,13 +18,19 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tillbox/tillbox/shared/api"
+	"github.com/tillbox/tillbox/shared/datadir"
 )
 
-// Main runs a program's root command and exits. The command's context ends on SIGINT or SIGTERM.
+// Main runs a program's root command, which must have --data, and exits. The command's context ends on SIGINT or SIGTERM.
 func Main(root *cobra.Command) {
 	syscall.Umask(0o077) // Everything that these programs write is private.
 	root.SilenceUsage, root.SilenceErrors = true, true
-	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error { return flagsFromEnvironment(cmd.Flags()) }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := flagsFromEnvironment(cmd.Flags()); err != nil {
+			return err
+		}
+		return datadir.CheckOwner(cmd.Flag("data").Value.String(), root.Name())
+	}
 	if build, ok := debug.ReadBuildInfo(); ok {
 		root.Version = build.Main.Version
 	}

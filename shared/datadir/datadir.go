@@ -6,17 +6,22 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log/slog"
 	"net"
 	"os"
 	"path/filepath"
 	"syscall"
 )
 
-// ErrBusy means that another process holds the folder.
-var ErrBusy = errors.New("another process is using this data folder")
+// Why a folder cannot be claimed.
+var (
+	ErrBusy   = errors.New("another process is using this data folder")
+	ErrServed = errors.New("a daemon is already serving this data folder")
+)
 
 const (
 	socketName = "control.sock"
+	ownerName  = "program"
 	// maxSocketPath is what a socket address holds on every Unix.
 	maxSocketPath = 103
 )
@@ -27,8 +32,12 @@ type Dir struct {
 	lock *os.File
 }
 
-// Claim creates the folder if need be, and holds it until Close or the end of the process.
-func Claim(path string) (*Dir, error) {
+// Claim creates a program's folder if need be, and holds it until Close or the end of the process.
+// It logs the making of a new one, since a slip in --data would otherwise pass unseen.
+func Claim(path, program string, log *slog.Logger) (*Dir, error) {
+	if err := CheckOwner(path, program); err != nil {
+		return nil, err
+	}
 	if err := os.MkdirAll(path, 0o700); err != nil {
 		return nil, err
 	}
@@ -39,7 +48,7 @@ func Claim(path string) (*Dir, error) {
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
 		_ = lock.Close()
 		if errors.Is(err, syscall.EWOULDBLOCK) {
-			err = ErrBusy
+			err = holder(path)
 		}
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -47,7 +56,31 @@ func Claim(path string) (*Dir, error) {
 	if err := syncDir(filepath.Dir(filepath.Clean(path))); err != nil && !errors.Is(err, fs.ErrPermission) {
 		return nil, errors.Join(err, lock.Close())
 	}
-	return &Dir{path, lock}, nil
+	d := &Dir{path, lock}
+	if _, err := d.Keep(ownerName, func() ([]byte, error) {
+		log.Warn("starting a new data folder", "program", program, "path", path)
+		return []byte(program), nil
+	}); err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return d, nil
+}
+
+// CheckOwner refuses a folder that belongs to the other program.
+func CheckOwner(path, program string) error {
+	if owner, err := os.ReadFile(filepath.Join(path, ownerName)); err == nil && string(owner) != program {
+		return fmt.Errorf("%s is the data folder of %s; give %s its own with --data", path, owner, program)
+	}
+	return nil
+}
+
+func holder(path string) error {
+	conn, err := DialControl(context.Background(), path)
+	if err != nil {
+		return ErrBusy
+	}
+	_ = conn.Close() // It only had to answer.
+	return ErrServed
 }
 
 // Close lets another process claim the folder.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/tls"
 	"encoding/pem"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -33,7 +34,7 @@ func joinAt(t *testing.T, server *httptest.Server, code Code) error {
 
 func TestWhichCertificatesAreTrusted(t *testing.T) {
 	authority := func() *certs.Authority {
-		dir := must(datadir.Claim(t.TempDir()))
+		dir := must(datadir.Claim(t.TempDir(), "test", slog.New(slog.DiscardHandler)))
 		defer dir.Close()
 		return must(certs.Load(dir, "test"))
 	}
