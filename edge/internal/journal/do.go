@@ -6,15 +6,18 @@ import (
 	"github.com/goccy/go-json/v2"
 
 	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/event"
 	"github.com/tillbox/tillbox/shared/problem"
 )
+
+var nothingToDo = event.Kind{Type: "command.idle", Version: 1}
 
 // Do runs a command on behalf of the call in ctx, and returns once its effect is on disk.
 //
 // run should load, decide and only then write: a *problem.Problem that it returns before any write costs its batch
 // nothing. It may be run again if another command spoils the batch, so it must change nothing except through tx.
 //
-// If the call has an idempotency key and run appends an entry, then the answer is kept with that entry, as JSON.
+// If the call has an idempotency key, then the answer is kept with the command's last entry, as JSON.
 // The same key, operation and request get that answer again, without run; the key with anything else is refused.
 func Do[A any](ctx context.Context, j *Journal, request any, run func(*Tx) (A, error)) (A, error) {
 	var answer, none A
@@ -33,8 +36,14 @@ func Do[A any](ctx context.Context, j *Journal, request any, run func(*Tx) (A, e
 				return json.Unmarshal(first, &answer)
 			}
 		}
-		if answer, err = run(tx); err != nil || key == nil || len(tx.entries) == 0 {
+		if answer, err = run(tx); err != nil || key == nil {
 			return err
+		}
+		if len(tx.entries) == 0 {
+			// Sent again later, it might find something to do.
+			if err := tx.Append(nothingToDo, call.Operation, struct{}{}); err != nil {
+				return err
+			}
 		}
 		key.answer, err = json.Marshal(&answer)
 		tx.key = key

@@ -132,14 +132,14 @@ func (j *Journal) closeFiles() (err error) {
 // Now is the box's clock.
 func (j *Journal) Now() time.Time { return j.cfg.Now() }
 
-// Healthy returns nil if commands are being committed. After a failure it tries a small write to find out.
+// Healthy returns nil if commands are being committed. After a failure it finds out by a write that is larger than a sale.
 func (j *Journal) Healthy(ctx context.Context) error {
 	if !j.failing.Load() {
 		return nil
 	}
 	return j.Run(ctx, func(tx *Tx) error {
 		_, err := tx.Next("probes")
-		return err
+		return errors.Join(err, tx.Exec(`INSERT OR REPLACE INTO documents VALUES ('probe', randomblob(128 * 1024))`))
 	})
 }
 

@@ -107,6 +107,8 @@ func TestAKeyTakesEffectOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	f.expect("c", 3) // A refusal is not remembered.
+	_, _ = f.do("d", "", func(*Tx) (int64, error) { return 7, nil })
+	f.expect("d", 7) // A success that changed nothing is.
 }
 
 func TestABadCommandCostsItsBatchNothingButARerun(t *testing.T) {
