@@ -81,25 +81,26 @@ func (b *box) opening(total money.Amount) order.Event {
 	return order.Event{
 		Version: 1,
 		Opened:  &order.Heading{BusinessDate: b.today, Currency: b.currency},
-		Added:   []order.Line{{ID: "1", Quantity: money.One, Price: total, Amount: total, Charge: order.Charge{Tax: total / 10, Total: total}}},
+		Added:   []order.Line{{ID: "1", State: order.State{Quantity: money.One, Price: total, Amount: total, Charge: order.Charge{Tax: total / 10, Total: total}}}},
 	}
 }
 
 func (b *box) paying(e order.Event, total money.Amount) order.Event {
-	e.Payments, e.Settled = []order.Payment{{Method: order.Cash, Amount: total}}, &order.Settlement{PaidDate: b.today}
+	e.Payments, e.Settled = []order.Payment{{Method: order.Cash, Amount: total, Settles: total}}, &order.Settlement{PaidDate: b.today}
+	e.Date = b.today
 	return e
 }
 
 func (b *box) open(id string, total money.Amount) event.Entry {
-	return b.record(order.Placed, id, b.opening(total))
+	return b.record(order.Placed.Kind(), id, b.opening(total))
 }
 
 func (b *box) pay(id string, total money.Amount) event.Entry {
-	return b.record(order.Tendered, id, b.paying(order.Event{Version: 2}, total))
+	return b.record(order.Tendered.Kind(), id, b.paying(order.Event{Version: 2}, total))
 }
 
 func (b *box) sell(id string, total money.Amount) event.Entry {
-	return b.record(order.Placed, id, b.paying(b.opening(total), total))
+	return b.record(order.Placed.Kind(), id, b.paying(b.opening(total), total))
 }
 
 func (b *box) upload(entries ...event.Entry) link.Upload {

@@ -123,7 +123,7 @@ func TestANewerEntryHoldsUpOnlyItsOwnOrder(t *testing.T) {
 	h := newHQ(t)
 	b := h.joined(chain, "north")
 	const bills = 300 // With their payments, more than are retried at once.
-	newer := event.Kind{Type: order.Placed.Type, Version: 2}
+	newer := event.Kind{Type: string(order.Placed), Version: 2}
 	for id := range bills {
 		b.record(newer, fmt.Sprint("new", id), b.opening(2000))
 	}

@@ -28,7 +28,7 @@ func TestASaleCountsOnTheDayThatItIsPaid(t *testing.T) {
 	north.today = "2027-01-03"
 	north.pay("overnight", 5000)
 	north.sendAll()
-	north.send(north.record(order.Added, "overnight", order.Event{Version: 3, Fired: []string{"1"}}))
+	north.send(north.record(order.Added.Kind(), "overnight", order.Event{Version: 3, Fired: []string{"1"}}))
 
 	owner := h.as(chain)
 	for query, want := range map[string]report.Day{

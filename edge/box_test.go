@@ -15,8 +15,8 @@ import (
 
 	"github.com/tillbox/tillbox/edge"
 	"github.com/tillbox/tillbox/edge/internal/access"
+	"github.com/tillbox/tillbox/edge/internal/books"
 	"github.com/tillbox/tillbox/edge/internal/kitchen"
-	"github.com/tillbox/tillbox/edge/internal/sales"
 	"github.com/tillbox/tillbox/edge/internal/store"
 	"github.com/tillbox/tillbox/shared/api"
 	"github.com/tillbox/tillbox/shared/cli"
@@ -147,9 +147,9 @@ func (c caller) sell() order.Order { c.t.Helper(); return c.place(sale) }
 
 const sale = `{"lines":[{"item":"noodles","quantity":2}],"payments":[{"method":"cash","amount":5000}]}`
 
-func (c caller) day(date string) sales.Day {
+func (c caller) day(date string) books.Day {
 	c.t.Helper()
-	return get[sales.Day](c, "GET /v1/reports/day?date="+date, nil)
+	return get[books.Day](c, "GET /v1/reports/day?date="+date, nil)
 }
 
 // tickets describes the kitchen's board, such as "kitchen: 2 Beef noodles".

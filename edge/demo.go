@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tillbox/tillbox/edge/internal/bills"
 	"github.com/tillbox/tillbox/edge/internal/journal"
-	"github.com/tillbox/tillbox/edge/internal/sales"
 	"github.com/tillbox/tillbox/shared/menu"
 	"github.com/tillbox/tillbox/shared/menufile"
 )
@@ -30,22 +30,25 @@ func withDemoPrinters(printers []string) []string {
 	return printers
 }
 
-// markDemo records whether the folder is being served as a demo. One that has been served for real and has sold
-// or joined a chain can never be a demo again, for practice sales would go into its books.
-func (b *Box) markDemo(ctx context.Context) error {
+// keepDemoApart marks a demo's folder as one, and never lets a folder change sides:
+// practice sales would go into real books, and the demo's links would open a real store.
+func (b *Box) keepDemoApart(ctx context.Context) error {
 	demo, err := journal.LoadDocument(ctx, b.journal, "demo", false)
 	if err != nil || demo.Load() == b.cfg.Demo {
 		return err
 	}
+	if demo.Load() {
+		return fmt.Errorf("%s holds a demo; serve it with --demo, or give the real store a folder of its own with --data", b.cfg.Dir)
+	}
 	return b.journal.Run(ctx, func(tx *journal.Tx) error {
-		sold, err := sales.Any(ctx, tx)
-		if err == nil && b.cfg.Demo && (sold || b.uplink.Joined()) {
-			err = fmt.Errorf("%s holds a real store's sales or its link to HQ; give the demo a folder of its own with --data", b.cfg.Dir)
+		sold, err := bills.Any(ctx, tx)
+		if err == nil && (sold || b.uplink.Joined() || b.access.SetupCode() == "") {
+			err = fmt.Errorf("%s holds a real store's sales, staff or link to HQ; give the demo a folder of its own with --data", b.cfg.Dir)
 		}
 		if err != nil {
 			return err
 		}
-		return demo.Save(tx, b.cfg.Demo)
+		return demo.Save(tx, true)
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 
 	"github.com/tillbox/tillbox/edge"
+	"github.com/tillbox/tillbox/edge/internal/bills"
 	"github.com/tillbox/tillbox/edge/internal/catalog"
 	"github.com/tillbox/tillbox/edge/internal/kitchen"
 	"github.com/tillbox/tillbox/edge/internal/sales"
@@ -34,7 +35,7 @@ func TestCounterSale(t *testing.T) {
 	equal(t, []string{o.Number, o.Call, string(o.BusinessDate), string(o.Status), o.Receipt}, []string{"20270102001", "001", "2027-01-02", "paid", "000001"})
 	equal(t, o.Sums, order.Sums{Subtotal: 3600, Tax: 204, Total: 3600, Paid: 3600, Change: 1400})
 	equal(t, get[order.Order](b.caller, "GET /v1/orders/"+o.ID, nil), o)
-	equal(t, get[sales.Orders](b.caller, "GET /v1/orders?status=paid", nil).Orders, []order.Order{o})
+	equal(t, get[sales.Orders](b.caller, "GET /v1/orders?status=closed", nil).Orders, []bills.Summary{bills.Summarise(&o)})
 	equal(t, b.day("").Figures, report.Figures{Orders: 1, Total: 3600, Tax: 204})
 	contains(t, next("ticket"), o.Number, "牛肉面")
 
@@ -98,7 +99,7 @@ func TestSeveralWaitersOneTable(t *testing.T) {
 	o := get[order.Order](b.caller, "POST /v1/orders/"+stale.ID+"/lines", `{"lines":[{"item":"fish","quantity":1}]}`)
 	equal(t, o.Total, 6900)
 	equal(t, b.tickets(), []string{"kitchen: 1 Rice", "bar: 1 Jasmine tea", "kitchen: 1 Fish"})
-	equal(t, get[sales.Orders](b.caller, "GET /v1/orders", nil).Orders, []order.Order{o})
+	equal(t, get[sales.Orders](b.caller, "GET /v1/orders", nil).Orders, []bills.Summary{bills.Summarise(&o)})
 	equal(t, get[order.Order](b.caller, "POST /v1/quotes", `{"table":"A1","lines":[{"item":"rice","quantity":1}]}`).Total, 7300)
 	b.refused("POST /v1/orders/"+o.ID+"/payments", pay(stale.Version, 300), 409, "stale_version")
 
@@ -110,7 +111,7 @@ func TestSeveralWaitersOneTable(t *testing.T) {
 		})
 	}
 	cashiers.Wait()
-	equal(t, strings.Count(strings.Join(outcomes, " "), "wrong_status"), 7)
+	equal(t, strings.Count(strings.Join(outcomes, " "), "stale_version"), 7)
 	equal(t, b.day("").Figures, report.Figures{Orders: 1, Total: 6900, Tax: 391})
 	equal(t, len(b.tickets()), 3)
 	equal(t, b.place(`{"table":"A1","lines":[{"item":"rice","quantity":1}]}`).Number, "20270102002")
@@ -142,9 +143,11 @@ func TestBadInputChangesNothing(t *testing.T) {
 		{`{"lines":[],"lines":[]}`, 400, "malformed_request", "duplicate"},
 		{"{\"table\":\"\xff\"}", 400, "malformed_request", "UTF-8"},
 		{strings.Repeat("[", 100_000), 400, "malformed_request", "depth"},
-		{`{"lines":[]}`, 422, "invalid_request", "body.lines"},
+		{`{"lines":[]}`, 422, "no_lines", "lines"},
+		{`{"table":"1","lines":[]}`, 422, "no_lines", "lines"},
 		{`null`, 422, "invalid_request", "object"},
-		{`{"lines":[{"item":"rice","quantity":1,"price":1}]}`, 422, "invalid_request", "price"},
+		{`{"lines":[{"item":"rice","quantity":1,"price":1}]}`, 422, "price_is_fixed", "price"},
+		{`{"lines":[{"item":"rice","quantity":1,"total":1}]}`, 422, "invalid_request", "total"},
 		{`{"lines":[{"item":"rice","quantity":1},{"item":"caviar","quantity":1}]}`, 422, "unknown_item", "caviar"},
 		{quantity("0"), 422, "invalid_request", "quantity"},
 		{quantity("-1"), 422, "invalid_request", "quantity"},

@@ -23,7 +23,7 @@ type Link struct{ Label, Value string }
 
 // Welcome readies the folder for real sales or for the demo, and returns the ways in. It comes after Listen.
 func (b *Box) Welcome(ctx context.Context) ([]Link, error) {
-	if err := b.markDemo(ctx); err != nil {
+	if err := b.keepDemoApart(ctx); err != nil {
 		return nil, err
 	}
 	if b.cfg.Demo {
@@ -50,5 +50,6 @@ func (b *Box) Serve(ctx context.Context, listener *api.Listener) error {
 	})
 	group.Go(func() error { return b.spool.Run(afterSales) })
 	group.Go(func() error { return b.uplink.Run(afterSales) })
+	group.Go(func() error { return b.books.Run(afterSales) })
 	return group.Wait()
 }

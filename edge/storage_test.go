@@ -75,11 +75,10 @@ func TestVerifyFindsWhatDoesNotMatchTheJournal(t *testing.T) {
 	b.place(`{"table":"1","lines":[{"item":"fish","quantity":1}]}`)
 	restore := b.snapshot("tillbox.db")
 	for statement, finding := range map[string]string{
-		`UPDATE orders SET total = 1 WHERE count = 1`:                                  "20270102001 is not what the journal says",
+		`UPDATE orders SET words = '' WHERE count = 1`:                                 "20270102001 is not what the journal says",
 		`UPDATE orders SET document = CAST(replace(document, '5000', '3600') AS BLOB)`: "is not what the journal says",
 		`DELETE FROM orders WHERE count = 1`:                                           "before 20270102002 is missing",
 		`DELETE FROM orders WHERE count = 2`:                                           "2 order events",
-		`UPDATE counters SET value = 3 WHERE name = 'receipts'`:                        "3 receipt numbers",
 	} {
 		b.tamper(statement)
 		_, err := edge.Verify(t.Context(), b.cfg.Dir)
@@ -92,7 +91,7 @@ func TestVerifyFindsWhatDoesNotMatchTheJournal(t *testing.T) {
 
 func TestOpenRefuses(t *testing.T) {
 	b := newBox(t)
-	if _, err := edge.Open(t.Context(), b.cfg); !errors.Is(err, datadir.ErrBusy) {
+	if _, err := edge.Open(t.Context(), b.cfg); !errors.Is(err, datadir.ErrServed) {
 		t.Errorf("a second box on one folder got %v", err)
 	}
 	b.stop()
@@ -103,23 +102,24 @@ func TestOpenRefuses(t *testing.T) {
 
 func TestTheDemoKeepsOutOfRealBooks(t *testing.T) {
 	b := newBox(t)
-	b.stop()
+	refused := func(demo bool, cause string) {
+		b.stop()
+		opened, err := edge.Open(t.Context(), edge.Config{Dir: b.cfg.Dir, Demo: demo})
+		must(t, err)
+		_, err = opened.Welcome(t.Context())
+		contains(t, fmt.Sprint(err), cause)
+		must(t, opened.Close())
+	}
+	b.sell()
+	refused(true, "real store's sales")
+
 	b.cfg.Dir, b.cfg.Demo, b.Token = t.TempDir(), true, ""
 	b.start()
 	_, token, _ := strings.Cut(b.links[0].Value, "token=")
-	item := get[catalog.Listing](b.as(token), "GET /v1/menu", nil).Items[0]
-	b.as(token).place(`{"table":"1","lines":[{"item":"` + item.Code + `","quantity":1}]}`)
+	equal(t, get[catalog.Listing](b.as(token), "GET /v1/menu", nil).Items[0].Code, "101")
+	b.as(token).seat("1", "401", 1)
 	b.restart()
-
-	b.cfg.Demo = false
-	b.restart()
-	b.stop()
-	b.cfg.Demo = true
-	opened, err := edge.Open(t.Context(), b.cfg)
-	must(t, err)
-	_, err = opened.Welcome(t.Context())
-	contains(t, fmt.Sprint(err), "real store's sales")
-	must(t, opened.Close())
+	refused(false, "holds a demo")
 }
 
 func TestMetrics(t *testing.T) {

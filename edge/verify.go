@@ -6,8 +6,9 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/tillbox/tillbox/edge/internal/bills"
+	"github.com/tillbox/tillbox/edge/internal/books"
 	"github.com/tillbox/tillbox/edge/internal/journal"
-	"github.com/tillbox/tillbox/edge/internal/sales"
 	"github.com/tillbox/tillbox/shared/sqlite"
 )
 
@@ -35,6 +36,8 @@ func Verify(ctx context.Context, dir string) (v Verified, err error) {
 	if v.Entries, err = journal.Verify(ctx, snapshot); err != nil {
 		return v, err
 	}
-	v.Orders, err = sales.Verify(ctx, snapshot)
-	return v, err
+	if v.Orders, err = bills.Verify(ctx, snapshot); err != nil {
+		return v, err
+	}
+	return v, books.Verify(ctx, snapshot)
 }

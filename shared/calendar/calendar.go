@@ -61,3 +61,9 @@ func sinceMidnight(t time.Time) time.Duration {
 	hour, minute, _ := t.Clock()
 	return time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute
 }
+
+// Weekday is the day of the week that d falls on.
+func (d Date) Weekday() time.Weekday {
+	day, _ := time.Parse(time.DateOnly, string(d)) // Only Calendar and validated input make a Date.
+	return day.Weekday()
+}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/goccy/go-json/v2"
 
-	"github.com/tillbox/tillbox/shared/money"
 	"github.com/tillbox/tillbox/shared/problem"
 )
 
@@ -21,18 +20,6 @@ const (
 
 // MaxItems bounds a menu.
 const MaxItems = 20_000
-
-// Item is one thing that a guest can order.
-type Item struct {
-	Code       string        `json:"code"`
-	Name       string        `json:"name"`
-	NameEn     string        `json:"name_en,omitzero"`
-	Price      money.Amount  `json:"price"`
-	Tax        money.Percent `json:"tax"`
-	Category   string        `json:"category,omitzero"`
-	CategoryEn string        `json:"category_en,omitzero"`
-	Station    string        `json:"station"`
-}
 
 // Menu is an immutable list of items, in the order that they are shown. The zero Menu is empty.
 type Menu struct {

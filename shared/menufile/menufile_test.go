@@ -38,7 +38,7 @@ func TestAColumnThatIsLeftOutKeepsItsValues(t *testing.T) {
 	old := menu.Item{Code: "A", Name: "Old", Price: 100, Tax: 6_0000, Category: "Soup", Station: "wok"}
 	base, _ := menu.Menu{}.With([]menu.Item{old})
 	got, err := read(base, "code,name,price,category\nA,New,2,\n")
-	if want := (menu.Item{Code: "A", Name: "New", Price: 200, Tax: 6_0000, Station: "wok"}); err != nil || got[0] != want {
+	if want := (menu.Item{Code: "A", Name: "New", Price: 200, Tax: 6_0000, Station: "wok"}); err != nil || !cmp.Equal(got[0], want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 }

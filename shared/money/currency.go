@@ -20,5 +20,12 @@ func (c Currency) Parse(text string) (Amount, error) {
 	return Amount(n), err
 }
 
+// Restate returns a in another currency at the same face value, so that 980.00 becomes 980 and not 98,000.
+// It reports whether that currency has such a price.
+func (c Currency) Restate(a Amount, to Currency) (Amount, bool) {
+	restated, err := to.Parse(c.Format(a))
+	return restated, err == nil && restated <= MaxPrice
+}
+
 // Format writes a in major units, with no symbol: "38.50".
 func (c Currency) Format(a Amount) string { return string(decimal(int64(a), c.Digits())) }

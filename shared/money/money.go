@@ -30,6 +30,17 @@ func (a Amount) TaxAdded(rate Percent) Amount { return a.scale(int64(rate), int6
 // TaxIncluded is the tax that a already holds, rounded half up.
 func (a Amount) TaxIncluded(rate Percent) Amount { return a.scale(int64(rate), int64(Whole+rate)) }
 
+// Part is a times part over whole, rounded half up. whole must be positive.
+func (a Amount) Part(part, whole Amount) Amount { return a.scale(int64(part), int64(whole)) }
+
+// RoundTo is the multiple of step that is nearest to a, half up. A step of 0 leaves a as it is.
+func (a Amount) RoundTo(step Amount) Amount {
+	if step == 0 {
+		return a
+	}
+	return a.Part(1, step) * step
+}
+
 func (a Amount) scale(num, den int64) Amount {
 	quo, rem := mulDiv(int64(a), num, den)
 	if rem >= den-rem {

@@ -4,38 +4,80 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/goccy/go-json/v2"
 
+	"github.com/tillbox/tillbox/shared/calendar"
 	"github.com/tillbox/tillbox/shared/event"
 )
 
-// The kinds of journal entry that carry an Event. The type names what the staff did; the payload is the same.
-var (
-	Placed   = event.Kind{Type: "order.placed", Version: 1}
-	Added    = event.Kind{Type: "order.added", Version: 1}
-	Tendered = event.Kind{Type: "order.tendered", Version: 1}
+// Act is what the staff did. It is the type of the journal entry; the payload is always an Event.
+type Act string
+
+// The acts.
+const (
+	Placed     Act = "order.placed"
+	Added      Act = "order.added"
+	Described  Act = "order.described"
+	Discounted Act = "order.discounted"
+	Voided     Act = "order.voided"
+	Comped     Act = "order.comped"
+	Fired      Act = "order.fired"
+	Rushed     Act = "order.rushed"
+	Printed    Act = "order.printed"
+	SplitUp    Act = "order.split"
+	Joined     Act = "order.merged"
+	Tendered   Act = "order.tendered"
+	Refunded   Act = "order.refunded"
+	Reopened   Act = "order.reopened"
 )
 
-// Event is everything that one command did to one order. Its parts apply in the order of the fields.
+var acts = []Act{Placed, Added, Described, Discounted, Voided, Comped, Fired, Rushed, Printed, SplitUp, Joined, Tendered, Refunded, Reopened}
+
+// Kind is the kind of the journal entry that records the act.
+func (a Act) Kind() event.Kind { return event.Kind{Type: string(a), Version: 1} }
+
+// Event is everything that one command did to one order.
 type Event struct {
 	// Version is the order's version afterwards.
-	Version  int         `json:"version"`
-	Opened   *Heading    `json:"opened,omitzero"`
+	Version int           `json:"version"`
+	Date    calendar.Date `json:"date"`
+	// By and Approver are the names of the staff, as they were then.
+	By       string `json:"by,omitzero"`
+	Approver string `json:"approver,omitzero"`
+	Reason   string `json:"reason,omitzero"`
+	// Other is the number of the other bill in a split or a merge.
+	Other string `json:"other,omitzero"`
+	// Drawer is the one that cash went into or came out of, if any did.
+	Drawer string `json:"drawer,omitzero"`
+
+	// These apply in order.
+	Opened *Heading `json:"opened,omitzero"`
+	// Reversed gives back every payment, and undoes the settlement if there was one.
+	Reversed bool        `json:"reversed,omitzero"`
+	Standing *Standing   `json:"standing,omitzero"`
+	Removed  []string    `json:"removed,omitzero"`
+	Changed  []Restate   `json:"changed,omitzero"`
 	Added    []Line      `json:"added,omitzero"`
-	Discount *Discount   `json:"discount,omitzero"`
-	Charges  []Recharge  `json:"charges,omitzero"`
 	Payments []Payment   `json:"payments,omitzero"`
 	Settled  *Settlement `json:"settled,omitzero"`
-	// Fired names the lines that went to the kitchen.
-	Fired []string `json:"fired,omitzero"`
+	Fired    []string    `json:"fired,omitzero"`
+	Refund   *Refund     `json:"refund,omitzero"`
+	// Ended is Cancelled or Merged.
+	Ended Status `json:"ended,omitzero"`
+
+	// These name the lines that the act was about, for the kitchen, the reports and the timeline.
+	Voided []string `json:"voided,omitzero"`
+	Comped []string `json:"comped,omitzero"`
+	Rushed []string `json:"rushed,omitzero"`
 }
 
-// Recharge is an earlier line's new share of the bill's discount and tax.
-type Recharge struct {
+// Restate is an earlier line's new state.
+type Restate struct {
 	Line string `json:"line"`
-	Charge
+	State
 }
 
 // Concerns reports whether entries of this kind belong to an order, whether or not this program can read them.
@@ -43,81 +85,112 @@ func Concerns(kind event.Kind) bool { return strings.HasPrefix(kind.Type, "order
 
 // Fold applies a journal entry to its order. It refuses anything that it does not wholly understand,
 // so that an older program sets a newer event aside instead of counting part of it.
-func Fold(o Order, entry *event.Entry) (Order, error) {
-	if !slices.Contains([]event.Kind{Placed, Added, Tendered}, entry.Kind) {
-		return Order{}, fmt.Errorf("%s version %d is unknown to this program", entry.Type, entry.Version)
+func Fold(o *Order, entry *event.Entry) (Step, error) {
+	act, e := Act(entry.Type), new(Event)
+	if !slices.Contains(acts, act) || act.Kind() != entry.Kind {
+		return Step{}, fmt.Errorf("%s version %d is unknown to this program", entry.Type, entry.Version)
 	}
-	var e Event
-	if err := json.Unmarshal(entry.Payload, &e, json.RejectUnknownMembers(true)); err != nil {
-		return Order{}, fmt.Errorf("read %s: %w", entry.Type, err)
+	if err := json.Unmarshal(entry.Payload, e, json.RejectUnknownMembers(true)); err != nil {
+		return Step{}, fmt.Errorf("read %s: %w", entry.Type, err)
 	}
-	return Apply(o, entry.Subject, &e)
+	after, err := Apply(o, entry.Subject, e)
+	return Step{act, e, o, after}, err
 }
 
-// Apply returns the order with this id as it is after e. It leaves o as it was.
-func Apply(o Order, id string, e *Event) (Order, error) {
-	if e.Version != o.Version+1 {
-		return Order{}, fmt.Errorf("version %d does not follow version %d", e.Version, o.Version)
+// Apply returns the order with this id as it is after e. It leaves before as it was.
+func Apply(before *Order, id string, e *Event) (*Order, error) {
+	if e.Version != before.Version+1 {
+		return nil, fmt.Errorf("version %d does not follow version %d", e.Version, before.Version)
 	}
+	o := *before
 	o.ID, o.Version = id, e.Version
-	o.Lines, o.Payments = slices.Concat(o.Lines, e.Added), slices.Concat(o.Payments, e.Payments)
-
-	for _, step := range [...]struct {
-		taken bool
-		move  move
-	}{
-		{e.Opened != nil, open},
-		{len(e.Added) > 0, add},
-		{e.Discount != nil, discount},
-		{len(e.Payments) > 0, tender},
-		{e.Settled != nil, settle},
-		{len(e.Fired) > 0, fire},
-	} {
-		if !step.taken {
-			continue
-		}
-		if err := o.move(step.move); err != nil {
-			return Order{}, err
-		}
+	if err := o.applyMoves(e); err != nil {
+		return nil, err
 	}
 
 	if e.Opened != nil {
 		o.Heading = *e.Opened
 	}
-	if e.Discount != nil {
-		o.Discount = *e.Discount
+	if e.Reversed {
+		o.Payments, o.Settlement = nil, Settlement{}
 	}
-	for _, c := range e.Charges {
-		line := o.Line(c.Line)
-		if line == nil {
-			return Order{}, fmt.Errorf("there is no line %q to charge", c.Line)
-		}
-		line.Charge = c.Charge
+	if e.Standing != nil {
+		o.Standing = *e.Standing
 	}
+	o.Payments = slices.Concat(o.Payments, e.Payments)
 	if e.Settled != nil {
 		o.Settlement = *e.Settled
 	}
-	for _, id := range e.Fired {
-		line := o.Line(id)
-		if line == nil {
-			return Order{}, fmt.Errorf("there is no line %q to fire", id)
-		}
-		line.Fired = true
+	if e.Refund != nil {
+		o.Refunds = append(slices.Clip(o.Refunds), *e.Refund)
+	}
+	if err := o.applyLines(e); err != nil {
+		return nil, err
 	}
 
 	o.addUp()
-	if o.Due < 0 || o.Status == Paid && o.Due != 0 {
-		return Order{}, errors.New("the payments do not match the total")
+	if o.Due < 0 || o.Status != Open && o.Due != 0 {
+		return nil, errors.New("the payments do not match the total")
 	}
-	return o, nil
+	return &o, nil
 }
 
-// Line finds a line by its id, or returns nil.
-func (o *Order) Line(id string) *Line {
-	for i := range o.Lines {
-		if o.Lines[i].ID == id {
-			return &o.Lines[i]
+func (o *Order) applyMoves(e *Event) error {
+	for _, step := range [...]struct {
+		taken bool
+		move  move
+	}{
+		{e.Opened != nil, open},
+		{e.Reversed, reopen},
+		{e.Standing != nil || len(e.Removed)+len(e.Changed)+len(e.Added) > 0, amend},
+		{len(e.Payments) > 0, tender},
+		{e.Settled != nil, settle},
+		{len(e.Fired)+len(e.Rushed) > 0, fire},
+		{e.Refund != nil, refund},
+		{e.Ended == Cancelled, cancel},
+		{e.Ended == Merged, merge},
+	} {
+		if !step.taken {
+			continue
+		}
+		if err := o.move(step.move); err != nil {
+			return err
 		}
 	}
+	if e.Ended != "" && e.Ended != o.Status {
+		return fmt.Errorf("the status %q is unknown to this program", e.Ended)
+	}
 	return nil
+}
+
+func (o *Order) applyLines(e *Event) (err error) {
+	o.Lines = slices.DeleteFunc(slices.Concat(o.Lines, e.Added), func(l Line) bool { return slices.Contains(e.Removed, l.ID) })
+	for i := range e.Added {
+		if n, err := strconv.Atoi(e.Added[i].ID); err == nil {
+			o.LinesEver = max(o.LinesEver, n)
+		}
+	}
+	line := func(id string) *Line {
+		if l := o.Line(id); l != nil {
+			return l
+		}
+		err = fmt.Errorf("there is no line %q", id)
+		return new(Line)
+	}
+	for _, c := range e.Changed {
+		line(c.Line).State = c.State
+	}
+	for _, id := range e.Fired {
+		l := line(id)
+		l.Fired, l.Held = true, false
+	}
+	if e.Refund != nil {
+		for _, r := range e.Refund.Lines {
+			line(r.ID).Refunded += r.Quantity
+		}
+	}
+	for _, id := range slices.Concat(e.Voided, e.Comped, e.Rushed) {
+		line(id)
+	}
+	return err
 }

@@ -14,12 +14,16 @@ type Figures struct {
 	Refunded money.Amount `json:"refunded"`
 }
 
-// Of returns what o counts for on its PaidDate. An unpaid bill counts for nothing.
-func Of(o *order.Order) Figures {
-	if o.Status != order.Paid {
-		return Figures{}
+// Of returns what a step adds to the figures of its Date. A reopening takes its sale back out.
+func Of(step *order.Step) Figures {
+	switch before, after := step.Before, step.After; {
+	case step.Settled != nil:
+		return Figures{Orders: 1, Total: after.Total, Tax: after.Tax}
+	case step.Reversed && before.Status == order.Paid:
+		return Figures{Orders: -1, Total: -before.Total, Tax: -before.Tax}
+	default:
+		return Figures{Refunded: after.Refunded - before.Refunded}
 	}
-	return Figures{Orders: 1, Total: o.Total, Tax: o.Tax}
 }
 
 // Plus returns the sum of f and g.

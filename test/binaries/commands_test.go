@@ -48,6 +48,8 @@ func TestCommandsWorkWithAndWithoutTheDaemon(t *testing.T) {
 	box.fails("real store's sales", "serve", "--demo", "--listen", box.addr)
 	box.fails("--printer", "serve", "--printer", "kitchen=carrier-pigeon://roof", "--listen", box.addr)
 	box.fails("unknown command", "menu", "improt")
+	box.program = hqProgram
+	box.fails("data folder of tillbox;", "token", "--tenant", "chain")
 }
 
 func TestEachFlagIsAVariable(t *testing.T) {

@@ -122,7 +122,7 @@ func (c *chain) audit() {
 	t.Helper()
 	days, numbers := map[calendar.Date]report.Figures{}, map[string]bool{}
 	for _, o := range c.answered {
-		days[o.PaidDate] = days[o.PaidDate].Plus(report.Of(&o))
+		days[o.PaidDate] = days[o.PaidDate].Plus(report.Figures{Orders: 1, Total: o.Total, Tax: o.Tax})
 		numbers[o.Number], numbers["receipt "+o.Receipt] = true, true
 		var stored order.Order
 		must(t, c.box.Call(t.Context(), "GET /v1/orders/"+o.ID, nil, &stored))

@@ -53,16 +53,16 @@ func apply(tx *database.Tx, store fleet.Ref, arrivals []arrival) (held []heldEnt
 	for i := range arrivals {
 		a := &arrivals[i]
 		b := bills[a.Subject]
-		next, err := b.fold(&a.Entry)
+		step, err := b.fold(&a.Entry)
 		if err != nil {
 			held, b.obstacle = append(held, heldEntry{a, storable(err.Error())}), errWaiting
 			continue
 		}
-		tally.Count(&b.Order, &next)
+		tally.Count(&step)
 		if !b.changed {
 			changed = append(changed, b)
 		}
-		b.Order, b.changed = next, true
+		b.Order, b.changed = *step.After, true
 	}
 
 	if err := saveBills(tx, store, changed); err != nil {
@@ -74,24 +74,25 @@ func apply(tx *database.Tx, store fleet.Ref, arrivals []arrival) (held []heldEnt
 	return held, hold(tx, store, held)
 }
 
-func (b *bill) fold(e *event.Entry) (next order.Order, err error) {
+func (b *bill) fold(e *event.Entry) (step order.Step, err error) {
 	if b.obstacle != nil {
-		return next, b.obstacle
+		return step, b.obstacle
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	if next, err = order.Fold(b.Order, e); err != nil {
-		return next, err
+	if step, err = order.Fold(&b.Order, e); err != nil {
+		return step, err
 	}
 	// What goes into a day's row must not be able to spoil it.
-	day := string(next.PaidDate) + string(next.Currency)
-	if min(next.Total, next.Tax) < 0 || max(next.Total, next.Tax) > money.MaxAmount || day != storable(day) {
-		return next, errors.New("the order's total, date or currency is impossible")
+	next := step.After
+	day := string(step.Date) + string(next.Currency)
+	if min(next.Total, next.Tax, next.Refunded) < 0 || max(next.Total, next.Tax, next.Refunded) > money.MaxAmount || day != storable(day) {
+		return step, errors.New("the order's total, date or currency is impossible")
 	}
-	return next, nil
+	return step, nil
 }
 
 // loadBills returns the order of each arrival, by its id. One that HQ has not seen is the zero Order.

@@ -17,15 +17,9 @@ type dayKey struct {
 	currency money.Currency
 }
 
-// Count takes back what an order counted for before a change, and adds what it counts for after.
-func (t Tally) Count(before, after *order.Order) {
-	was := report.Of(before)
-	t.add(before, report.Figures{Orders: -was.Orders, Total: -was.Total, Tax: -was.Tax, Refunded: -was.Refunded})
-	t.add(after, report.Of(after))
-}
-
-func (t Tally) add(o *order.Order, f report.Figures) {
-	if key := (dayKey{o.PaidDate, o.Currency}); f != (report.Figures{}) {
+// Count adds what a step did to its day.
+func (t Tally) Count(step *order.Step) {
+	if key, f := (dayKey{step.Date, step.After.Currency}), report.Of(step); f != (report.Figures{}) {
 		t[key] = t[key].Plus(f)
 	}
 }

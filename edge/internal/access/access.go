@@ -10,6 +10,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
+	"maps"
 	"slices"
 	"time"
 
@@ -33,8 +34,9 @@ type Config struct {
 	Journal *journal.Journal
 	// Secret is the box's own, and is kept outside the database.
 	Secret []byte
-	// Cashier and Kitchen are the rights of a cashier and of a kitchen screen. A manager has all.
-	Cashier, Kitchen []auth.Right
+	// Roles and Screens are the rights of each role, and of each kind of device that needs no PIN. A manager has all.
+	Roles   map[Role][]auth.Right
+	Screens map[Kind][]auth.Right
 }
 
 // Access is the state of who may come in.
@@ -56,7 +58,11 @@ type roster struct {
 
 // Open loads the roster.
 func Open(ctx context.Context, cfg Config) (*Access, error) {
-	cfg.Cashier = append(slices.Clip(cfg.Cashier), SignIn)
+	cfg.Roles, cfg.Screens = maps.Clone(cfg.Roles), maps.Clone(cfg.Screens)
+	for role, rights := range cfg.Roles {
+		cfg.Roles[role] = append(slices.Clip(rights), SignIn)
+	}
+	cfg.Roles[Manager], cfg.Screens[Program], cfg.Screens[Till] = []auth.Right{auth.All}, []auth.Right{auth.All}, []auth.Right{SignIn}
 	document, err := journal.LoadDocument(ctx, cfg.Journal, "access", roster{})
 	return &Access{cfg: cfg, roster: document, setupCode: rand.Text(), guesses: rate.NewLimiter(rate.Every(3*time.Second), 20)}, err
 }
@@ -80,11 +86,11 @@ func (a *Access) Authenticate(_ context.Context, token string) (auth.Actor, erro
 	for i := range r.Devices {
 		d := &r.Devices[i]
 		if d.Token == digest {
-			return auth.Actor{ID: d.ID, Name: d.Name, Device: d.ID, Rights: a.rightsOfDevice(d.Kind)}, nil
+			return auth.Actor{ID: d.ID, Name: d.Name, Device: d.ID, Rights: a.cfg.Screens[d.Kind]}, nil
 		}
 		if d.Session.Token == digest && a.cfg.Journal.Now().Before(d.Session.Expires) {
 			if m := r.member(d.Session.Staff); m != nil {
-				return auth.Actor{ID: m.ID, Name: m.Name, Device: d.ID, Rights: a.rightsOfRole(m.Role)}, nil
+				return a.actor(m, d.ID), nil
 			}
 		}
 	}
@@ -97,31 +103,8 @@ func (a *Access) Unchanged(call *auth.Call) bool {
 	return err == nil && slices.Equal(actor.Rights, call.Actor.Rights)
 }
 
-var (
-	allRights  = []auth.Right{auth.All}
-	tillRights = []auth.Right{SignIn}
-)
-
-func (a *Access) rightsOfDevice(kind Kind) []auth.Right {
-	switch kind {
-	case Till:
-		return tillRights
-	case Kitchen:
-		return a.cfg.Kitchen
-	case Program:
-		return allRights
-	}
-	return nil
-}
-
-func (a *Access) rightsOfRole(role Role) []auth.Right {
-	switch role {
-	case Manager:
-		return allRights
-	case Cashier:
-		return a.cfg.Cashier
-	}
-	return nil
+func (a *Access) actor(m *member, device string) auth.Actor {
+	return auth.Actor{ID: m.ID, Name: m.Name, Device: device, Rights: a.cfg.Roles[m.Role]}
 }
 
 // alphabet leaves out the letters that are mistaken for digits.
@@ -130,7 +113,11 @@ var alphabet = base32.NewEncoding("0123456789ABCDEFGHJKMNPQRSTVWXYZ").WithPaddin
 // secret makes the token or code for the thing with this id. It is derived, from the caller's idempotency key,
 // so that a command which is sent again gets the same secret although none is stored.
 func (a *Access) secret(ctx context.Context, id string) string {
+	return a.sign(id, auth.CallOf(ctx).Key)
+}
+
+func (a *Access) sign(what, key string) string {
 	mac := hmac.New(sha256.New, a.cfg.Secret)
-	mac.Write([]byte(id + " " + auth.CallOf(ctx).Key))
+	mac.Write([]byte(what + " " + key))
 	return alphabet.EncodeToString(mac.Sum(nil)[:20])
 }

@@ -24,6 +24,8 @@ type Kind string
 const (
 	Till    Kind = "till"
 	Kitchen Kind = "kitchen"
+	// Pickup is a board of numbers that faces the guests.
+	Pickup Kind = "pickup"
 	// Program is whatever holds an API token.
 	Program Kind = "program"
 )
@@ -32,7 +34,7 @@ const (
 type Device struct {
 	ID      string    `json:"id"`
 	Name    string    `json:"name"`
-	Kind    Kind      `json:"kind" enum:"till,kitchen,program"`
+	Kind    Kind      `json:"kind" enum:"till,kitchen,pickup,program"`
 	AddedAt time.Time `json:"added_at"`
 }
 

@@ -17,6 +17,7 @@ func (a *Access) Routes(s *api.Server, url func() string) {
 	a.routeDevices(s, url)
 	a.routeSessions(s)
 	a.routeStaff(s)
+	a.routeApprovals(s)
 }
 
 var errGuessing = problem.New(http.StatusTooManyRequests, "too_many_guesses", "Too many codes have been tried. Wait a minute.")
@@ -74,7 +75,7 @@ type Devices struct {
 
 type invitationInput struct {
 	Body struct {
-		Kind Kind `json:"kind" enum:"till,kitchen"`
+		Kind Kind `json:"kind" enum:"till,kitchen,pickup"`
 	}
 }
 
@@ -185,7 +186,7 @@ type Staff struct {
 // MemberForm describes one of the staff.
 type MemberForm struct {
 	Name string `json:"name" maxLength:"40"`
-	Role Role   `json:"role" enum:"manager,cashier"`
+	Role Role   `json:"role" enum:"manager,cashier,waiter"`
 	PIN  string `json:"pin,omitzero" pattern:"^[0-9]{4,12}$" patternDescription:"4 to 12 digits" doc:"Leave it out to keep the present one."`
 }
 

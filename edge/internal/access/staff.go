@@ -17,13 +17,14 @@ type Role string
 const (
 	Manager Role = "manager"
 	Cashier Role = "cashier"
+	Waiter  Role = "waiter"
 )
 
 // Member is one of the staff.
 type Member struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
-	Role Role   `json:"role" enum:"manager,cashier"`
+	Role Role   `json:"role" enum:"manager,cashier,waiter"`
 }
 
 type member struct {
@@ -72,7 +73,8 @@ func (a *Access) putMember(tx *journal.Tx, m member) (Member, error) {
 	if !r.hasManager() {
 		return Member{}, errLastManager
 	}
-	return m.Member, a.save(tx, r, "staff.saved", m.ID, m)
+	// The journal goes to HQ and is kept for ever, which is no place for the hash of a short PIN.
+	return m.Member, a.save(tx, r, "staff.saved", m.ID, m.Member)
 }
 
 func (a *Access) removeMember(tx *journal.Tx, id string) error {

@@ -3,6 +3,7 @@ package catalog
 
 import (
 	"context"
+	"reflect"
 	"slices"
 
 	"github.com/tillbox/tillbox/edge/internal/journal"
@@ -63,12 +64,12 @@ func (c *Catalog) Import(tx *journal.Tx, file *menufile.File, dryRun bool) (Impo
 		switch {
 		case !existed:
 			result.Added++
-		case old != item:
+		case !reflect.DeepEqual(old, item):
 			result.Updated++
 		default:
 			result.Unchanged++
 		}
-		return old == item
+		return reflect.DeepEqual(old, item)
 	})
 	next, err := current.With(items)
 	if err != nil || dryRun {
@@ -134,6 +135,9 @@ func (c *Catalog) Routes(s *api.Server) {
 		file, err := menufile.Parse(in.RawBody)
 		if err != nil {
 			return Imported{}, err
+		}
+		if in.DryRun {
+			ctx = auth.WithCall(ctx, &auth.Call{})
 		}
 		return journal.Do(ctx, c.journal, in, func(tx *journal.Tx) (Imported, error) { return c.Import(tx, file, in.DryRun) })
 	})

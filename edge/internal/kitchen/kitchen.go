@@ -21,8 +21,13 @@ import (
 	"github.com/tillbox/tillbox/shared/rows"
 )
 
-// Cook is the right to see tickets and bump them.
-const Cook auth.Right = "kitchen.cook"
+// The rights over the kitchen.
+const (
+	// Cook is for seeing tickets and bumping them.
+	Cook auth.Right = "kitchen.cook"
+	// SeePickup is for the board of numbers that faces the guests.
+	SeePickup auth.Right = "kitchen.pickup"
+)
 
 const (
 	// ticketLife is how long a ticket stays on screen. A kitchen that works from paper never bumps any.
@@ -58,18 +63,27 @@ type Dish struct {
 	Note     string         `json:"note,omitzero"`
 }
 
-// Kitchen is the tickets that are still to be made.
-type Kitchen struct {
+// Config is what the kitchen stands on.
+type Config struct {
 	Journal *journal.Journal
 	Store   *store.Store
 	Spool   *spool.Spool
 	Hub     *live.Hub
+}
+
+// Open loads the tickets.
+func Open(_ context.Context, cfg Config) (*Kitchen, error) { return &Kitchen{Config: cfg}, nil }
+
+// Kitchen is the tickets that are still to be made.
+type Kitchen struct {
+	Config
 
 	sweptAt journal.Var[time.Time]
 }
 
-// Fire sends these lines of o to their stations, one ticket for each.
-func (k *Kitchen) Fire(tx *journal.Tx, o *order.Order, lines []string) error {
+// Follow tells the stations what a step means for them.
+func (k *Kitchen) Follow(tx *journal.Tx, step *order.Step) error {
+	o, lines := step.After, step.Fired
 	further := slices.ContainsFunc(o.Lines, func(l order.Line) bool { return l.Fired && !slices.Contains(lines, l.ID) })
 	var tickets []*Ticket
 	for _, id := range lines {

@@ -3,12 +3,13 @@ package kitchen
 import (
 	"github.com/tillbox/tillbox/edge/internal/store"
 	"github.com/tillbox/tillbox/edge/internal/ticket"
+	"github.com/tillbox/tillbox/shared/order"
 )
 
 // slip lays a ticket out to be read at arm's length.
 func slip(t *Ticket, settings store.Settings) ticket.Ticket {
 	say := settings.Language.Pick
-	slip := ticket.Ticket{Title: settings.Language.Guest(t.Table, t.Call)}
+	slip := ticket.Ticket{Title: settings.Language.Guest(order.Details{Table: t.Table}, t.Call)}
 	heading := ticket.Row{Text: slip.Title, Size: ticket.Large, Bold: true}
 	if t.Further {
 		heading.Right = say("加菜", "ADD")

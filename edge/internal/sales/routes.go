@@ -1,106 +1,116 @@
 package sales
 
 import (
-	"cmp"
 	"context"
-	"net/http"
-	"strings"
 
 	"github.com/tillbox/tillbox/shared/api"
-	"github.com/tillbox/tillbox/shared/calendar"
 	"github.com/tillbox/tillbox/shared/order"
 )
 
-// Cart is a new order, or a table's next round.
-type Cart struct {
-	Lines    []order.Pick    `json:"lines" minItems:"1" maxItems:"1000"`
-	Table    string          `json:"table,omitzero" maxLength:"40" doc:"Any label. The lines join that table's open bill, if it has one."`
-	Discount *order.Discount `json:"discount,omitzero" doc:"It replaces any that the bill has."`
-	Payments []order.Tender  `json:"payments,omitzero" maxItems:"100"`
-}
-
-func (c *Cart) command() (finder, order.Command) {
-	table := strings.TrimSpace(c.Table)
-	return atTable(table), order.Command{Open: order.Heading{Table: table}, Picks: c.Lines, Discount: c.Discount, Tenders: c.Payments}
-}
-
-type linesInput struct {
-	ID   string `path:"id"`
-	Body struct {
-		Lines []order.Pick `json:"lines" minItems:"1" maxItems:"1000"`
-	}
-}
-
-type paymentInput struct {
-	ID   string `path:"id"`
-	Body struct {
-		Version int `json:"version" minimum:"1" doc:"The version of the bill that the guest is paying."`
-		order.Tender
-	}
-}
-
-type orderInput struct {
-	ID string `path:"id"`
-}
-
-type listInput struct {
-	Status order.Status `query:"status" enum:"open,paid" default:"open" doc:"Every open bill, oldest first; or today's last 100 paid ones, newest first."`
-}
-
-// Orders is a list of orders.
-type Orders struct {
-	Orders []order.Order `json:"orders"`
-}
-
-type dayInput struct {
-	Date calendar.Date `query:"date" format:"date" doc:"Today's business date, if left out."`
-}
-
-// Routes serves orders and the day's figures.
+// Routes serves orders.
 func (s *Sales) Routes(server *api.Server) {
-	api.Route(server, api.Op{ID: "placeOrder", Route: "POST /v1/orders", Right: Sell, Status: http.StatusCreated, Summary: "Sell, or order for a table"},
-		func(ctx context.Context, in *api.Body[Cart]) (*order.Order, error) {
-			find, command := in.Body.command()
-			return s.change(ctx, in, order.Placed, find, command)
-		})
+	s.routeCarts(server)
+	s.routeChanges(server)
+	s.routeSeating(server)
+	s.routeLookups(server)
+}
 
-	api.Route(server, api.Op{ID: "quote", Route: "POST /v1/quotes", Right: Sell, Keyless: true, Summary: "The order that a cart would make, with nothing stored"},
-		func(ctx context.Context, in *api.Body[Cart]) (*order.Order, error) {
-			find, command := in.Body.command()
-			return s.quote(ctx, find, command)
-		})
+// on is the input of a command on one order.
+type on[B any] struct {
+	ID   string `path:"id"`
+	Body B
+}
 
-	api.Route(server, api.Op{ID: "addLines", Route: "POST /v1/orders/{id}/lines", Right: Sell, Summary: "Add a round to an open bill"},
-		func(ctx context.Context, in *linesInput) (*order.Order, error) {
-			return s.change(ctx, in, order.Added, byID(in.ID), order.Command{Picks: in.Body.Lines})
-		})
+// route registers POST /v1/orders/{id}/path as a change to that order.
+func route[B any](s *Sales, server *api.Server, id, path, summary string, act order.Act, decide func(*order.Draft, *B) error) {
+	api.Route(server, command(id, path, summary), func(ctx context.Context, in *on[B]) (*order.Order, error) {
+		return s.change(ctx, in, in.ID, act, func(d *order.Draft) error { return decide(d, &in.Body) })
+	})
+}
 
-	api.Route(server, api.Op{ID: "pay", Route: "POST /v1/orders/{id}/payments", Right: Sell, Summary: "Pay an open bill, in full or in part"},
-		func(ctx context.Context, in *paymentInput) (*order.Order, error) {
-			return s.change(ctx, in, order.Tendered, byID(in.ID), order.Command{Version: in.Body.Version, Tenders: []order.Tender{in.Body.Tender}})
-		})
+func command(id, path, summary string) api.Op {
+	return api.Op{ID: id, Route: "POST /v1/orders/{id}/" + path, Right: Sell, Summary: summary}
+}
 
-	api.Route(server, api.Op{ID: "getOrder", Route: "GET /v1/orders/{id}", Right: Sell, Summary: "An order"},
-		func(ctx context.Context, in *orderInput) (*order.Order, error) {
-			b, err := byID(in.ID)(ctx, s.Journal.Readers)
-			return &b.Order, err
-		})
+// Seen names the version of the bill that the staff were looking at. The command is refused if it has changed.
+type Seen struct {
+	Version int `json:"version" minimum:"1"`
+}
 
-	api.Route(server, api.Op{ID: "listOrders", Route: "GET /v1/orders", Right: Sell, Summary: "Open bills, or today's latest sales"},
-		func(ctx context.Context, in *listInput) (list Orders, err error) {
-			clause, args := `INDEXED BY open_orders WHERE open_at IS NOT NULL ORDER BY id`, []any{}
-			if in.Status == order.Paid {
-				clause, args = `WHERE paid_date = ? ORDER BY id DESC LIMIT 100`, []any{string(s.Store.Today())}
-			}
-			bills, err := load(ctx, s.Journal.Readers, clause, args...)
-			for i := range bills {
-				list.Orders = append(list.Orders, bills[i].Order)
-			}
-			return list, err
-		})
+// Round is more lines for a bill. Rounds from several tills all count, so it names no version.
+type Round struct {
+	Lines []order.Pick `json:"lines" minItems:"1" maxItems:"1000"`
+}
 
-	api.Route(server, api.Op{ID: "dayReport", Route: "GET /v1/reports/day", Right: ReadReports, Summary: "A business day's sales"},
-		func(ctx context.Context, in *dayInput) (Day, error) {
-			return s.day(ctx, cmp.Or(in.Date, s.Store.Today()))
-		})
+// Checkout is a payment.
+type Checkout struct {
+	Seen
+	order.Tender
+}
+
+// Correction takes lines back, or gives them away.
+type Correction struct {
+	Lines  []order.Some `json:"lines" minItems:"1" maxItems:"1000"`
+	Reason string       `json:"reason" maxLength:"200"`
+}
+
+// Undoing is done to a whole bill.
+type Undoing struct {
+	Seen
+	Reason string `json:"reason" maxLength:"200"`
+}
+
+// Markdown is a discount.
+type Markdown struct {
+	order.Discount
+	Lines  []order.Some `json:"lines,omitzero" maxItems:"1000" doc:"Each gets the discount. With none, the bill does."`
+	Reason string       `json:"reason,omitzero" maxLength:"200"`
+}
+
+// Repayment is a refund.
+type Repayment struct {
+	Lines  []order.Some `json:"lines,omitzero" minItems:"1" maxItems:"1000" doc:"All that is left, if left out."`
+	Reason string       `json:"reason" maxLength:"200"`
+}
+
+// Urging is a word to the kitchen.
+type Urging struct {
+	Lines []string `json:"lines,omitzero" maxItems:"1000" doc:"Their ids. All that it can apply to, if left out."`
+}
+
+func (s *Sales) routeChanges(server *api.Server) {
+	route(s, server, "addLines", "lines", "Add a round to an open bill", order.Added,
+		func(d *order.Draft, in *Round) error { return d.Add(in.Lines) })
+	route(s, server, "fire", "fire", "Send held or unpaid lines to the kitchen", order.Fired,
+		func(d *order.Draft, in *Urging) error { return d.Fire(in.Lines) })
+	route(s, server, "rush", "rush", "Ask the kitchen to hurry", order.Rushed,
+		func(d *order.Draft, in *Urging) error { return d.Rush(in.Lines) })
+	route(s, server, "void", "voids", "Take lines off an open bill", order.Voided,
+		func(d *order.Draft, in *Correction) error { return d.Void(in.Lines, in.Reason) })
+	route(s, server, "comp", "comps", "Make lines free, or waive a fee", order.Comped,
+		func(d *order.Draft, in *Correction) error { return d.Comp(in.Lines, in.Reason) })
+	route(s, server, "discount", "discounts", "Replace the discount of some lines, or of the bill", order.Discounted,
+		func(d *order.Draft, in *Markdown) error { return d.Discount(in.Lines, in.Discount, in.Reason) })
+	route(s, server, "cancel", "cancel", "Void everything, and close the bill with no receipt", order.Voided,
+		seen(func(d *order.Draft, in *Undoing) error { return d.Cancel(in.Reason) }))
+	route(s, server, "print", "print", "Print an open bill's pre-bill, or a marked copy of a paid one's receipt", order.Printed,
+		func(d *order.Draft, _ *struct{}) error { return d.Print() })
+	route(s, server, "pay", "payments", "Pay an open bill, in full or in part", order.Tendered,
+		seen(func(d *order.Draft, in *Checkout) error { return d.Pay(in.Tender) }))
+	route(s, server, "refund", "refunds", "Give money back, by the tenders that it came in by", order.Refunded,
+		func(d *order.Draft, in *Repayment) error { return d.Refund(in.Lines, in.Reason) })
+	route(s, server, "reopen", "reopen", "Give every payment back, so that the bill can be corrected", order.Reopened,
+		seen(func(d *order.Draft, in *Undoing) error { return d.Reopen(in.Reason) }))
+}
+
+func (s Seen) version() int { return s.Version }
+
+// seen has a command first check the version that its body names.
+func seen[B interface{ version() int }](decide func(*order.Draft, *B) error) func(*order.Draft, *B) error {
+	return func(d *order.Draft, in *B) error {
+		if err := d.Expect((*in).version()); err != nil {
+			return err
+		}
+		return decide(d, in)
+	}
 }

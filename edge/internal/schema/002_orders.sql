@@ -7,15 +7,14 @@ CREATE TABLE orders (
     count         INTEGER NOT NULL,
     -- The table's label, or '' at the counter, for as long as the bill is open.
     open_at       TEXT,
-    paid_date     TEXT,
-    total         INTEGER NOT NULL,
-    tax           INTEGER NOT NULL,
+    -- What someone might type to find it, each between line breaks.
+    words         TEXT    NOT NULL,
     -- The journal positions of its events, as a JSON array.
     trail         BLOB    NOT NULL,
     -- What its events add up to, for as long as the bill is open and so is read again and again.
+    summary       BLOB,
     document      BLOB
 ) STRICT;
 
 CREATE UNIQUE INDEX orders_by_number ON orders (business_date, series, count);
 CREATE INDEX open_orders ON orders (open_at) WHERE open_at IS NOT NULL;
-CREATE INDEX orders_by_paid_date ON orders (paid_date, id, total, tax) WHERE paid_date IS NOT NULL;

@@ -1,6 +1,11 @@
 package store
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+
+	"github.com/tillbox/tillbox/shared/order"
+)
 
 // Language is the language of what a store prints.
 type Language string
@@ -19,10 +24,27 @@ func (l Language) Pick(chinese, english string) string {
 	return chinese
 }
 
-// Guest says whose order it is: the table's, or else the number by which the guest is called.
-func (l Language) Guest(table, call string) string {
-	if table != "" {
-		return l.Pick("桌号 ", "Table ") + table
+// Guest says whose order it is: the table's, the platform's, or else the number by which the guest is called.
+func (l Language) Guest(d order.Details, call string) string {
+	who := l.Pick("取餐号 ", "No. ") + call
+	if d.Table != "" {
+		who = l.Pick("桌号 ", "Table ") + d.Table
 	}
-	return l.Pick("取餐号 ", "No. ") + call
+	switch d.Mode {
+	case order.Takeaway:
+		return l.Pick("外带 ", "To go ") + who
+	case order.Delivery:
+		return cmp.Or(d.Platform, l.Pick("外卖", "Delivery")) + " " + cmp.Or(d.PlatformNumber, call)
+	default:
+		return who
+	}
+}
+
+// Choices lists a line's size and modifiers.
+func (l Language) Choices(choices []order.Choice) string {
+	names := make([]string, len(choices))
+	for i, c := range choices {
+		names[i] = l.Pick(c.Name, c.NameEn)
+	}
+	return strings.Join(names, ", ")
 }

@@ -3,6 +3,7 @@ package store
 
 import (
 	"context"
+	"net/url"
 	"strings"
 
 	"github.com/tillbox/tillbox/edge/internal/journal"
@@ -12,6 +13,7 @@ import (
 	"github.com/tillbox/tillbox/shared/calendar"
 	"github.com/tillbox/tillbox/shared/event"
 	"github.com/tillbox/tillbox/shared/money"
+	"github.com/tillbox/tillbox/shared/order"
 	"github.com/tillbox/tillbox/shared/problem"
 )
 
@@ -31,6 +33,8 @@ type Settings struct {
 	Currency money.Currency `json:"currency" maxLength:"3"`
 	TaxAdded bool           `json:"tax_added" doc:"Tax goes on top of prices, instead of being within them."`
 	Language Language       `json:"language" enum:"zh,en" doc:"The language of what is printed."`
+	Header   string         `json:"header,omitzero" maxLength:"200" doc:"Lines under the name on a receipt, such as the address."`
+	Fapiao   string         `json:"fapiao_url,omitzero" maxLength:"200" doc:"A link for a receipt's QR code. {number}, {receipt}, {date} and {amount} are filled in."`
 	Footer   string         `json:"footer" maxLength:"200" doc:"The last lines of a receipt."`
 }
 
@@ -42,9 +46,17 @@ func (s Settings) Calendar() calendar.Calendar {
 	return c
 }
 
+// FapiaoLink is where a guest asks for a tax invoice, or "" if the store has no such link.
+func (s Settings) FapiaoLink(number, receipt, date, amount string) string {
+	return strings.NewReplacer("{number}", number, "{receipt}", receipt, "{date}", date, "{amount}", amount).Replace(s.Fapiao)
+}
+
 func (s Settings) check() error {
 	if _, err := calendar.New(s.TimeZone, s.CutOff); err != nil {
 		return problem.Invalid("bad_calendar", "%v.", err)
+	}
+	if link, err := url.Parse(s.FapiaoLink("", "", "", "")); s.Fapiao != "" && (err != nil || link.Host == "" || link.Scheme != "https" && link.Scheme != "http") {
+		return problem.Invalid("bad_link", "The fapiao link must be a web address, such as https://example.com/f?n={number}.")
 	}
 	if !s.Currency.Valid() {
 		return problem.Invalid("bad_currency", "%q is not a currency. Use a code such as CNY or USD.", s.Currency)
@@ -55,6 +67,8 @@ func (s Settings) check() error {
 // Store is the settings in force.
 type Store struct {
 	*journal.Document[Settings]
+	// Rules are the fees, tenders and promotions.
+	Rules *journal.Document[order.Rules]
 	// OnCurrency lets the features that hold amounts follow a change of currency, or refuse it.
 	OnCurrency []func(tx *journal.Tx, from, to money.Currency) error
 
@@ -65,7 +79,13 @@ type Store struct {
 // Open loads the settings.
 func Open(ctx context.Context, j *journal.Journal, hub *live.Hub) (*Store, error) {
 	settings, err := journal.LoadDocument(ctx, j, "settings", defaults)
-	return &Store{Document: settings, journal: j, hub: hub}, err
+	if err != nil {
+		return nil, err
+	}
+	s := &Store{Document: settings, journal: j, hub: hub}
+	s.OnCurrency = append(s.OnCurrency, s.convertRules)
+	s.Rules, err = journal.LoadDocument(ctx, j, "rules", order.DefaultRules)
+	return s, err
 }
 
 // Today is the business day that it is now.
@@ -96,6 +116,7 @@ func (s *Store) Change(tx *journal.Tx, next Settings) error {
 
 // Routes serves the settings.
 func (s *Store) Routes(server *api.Server) {
+	s.routeRules(server)
 	api.Route(server, api.Op{ID: "getSettings", Route: "GET /v1/settings", Right: auth.Known, Summary: "The store's settings"},
 		func(context.Context, *struct{}) (Settings, error) { return s.Load(), nil })
 

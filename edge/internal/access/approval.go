@@ -1,0 +1,63 @@
+package access
+
+import (
+	"context"
+	"crypto/hmac"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tillbox/tillbox/shared/api"
+	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/problem"
+)
+
+const approvalLife = 5 * time.Minute
+
+// Approval lends someone's rights to one command on one till. It is bound to that command's idempotency key, and a
+// key succeeds only once, so nothing has to be stored. The till can keep it with an unsent command; a PIN it could not.
+type Approval struct {
+	Approval string `json:"approval" doc:"Send it in the header Tillbox-Approval, within 5 minutes."`
+}
+
+func (a *Access) approval(staff, at, device, key string) string {
+	claim := staff + "." + at
+	return claim + "." + a.sign("approval."+claim+"."+device, key)
+}
+
+// Approver returns who gave an approval, or nil if it is not a live one for this call.
+func (a *Access) Approver(call *auth.Call, approval string) *auth.Actor {
+	staff, rest, _ := strings.Cut(approval, ".")
+	at, _, _ := strings.Cut(rest, ".")
+	seconds, _ := strconv.ParseInt(at, 10, 64) // The signature covers it.
+	r := a.roster.Load()
+	m := r.member(staff)
+	if m == nil || a.cfg.Journal.Now().Sub(time.Unix(seconds, 0)).Abs() > approvalLife ||
+		!hmac.Equal([]byte(approval), []byte(a.approval(staff, at, call.Actor.Device, call.Key))) {
+		return nil
+	}
+	return new(a.actor(m, call.Actor.Device))
+}
+
+type approvalInput struct {
+	Body struct {
+		Staff string     `json:"staff" maxLength:"20"`
+		PIN   string     `json:"pin" maxLength:"12"`
+		Right auth.Right `json:"right" maxLength:"64" doc:"The one that approval_needed named."`
+		Key   string     `json:"key" minLength:"1" maxLength:"255" doc:"The idempotency key of the command to approve."`
+	}
+}
+
+func (a *Access) routeApprovals(s *api.Server) {
+	api.Route(s, api.Op{ID: "approve", Route: "POST /v1/approvals", Right: SignIn, Keyless: true, Summary: "A manager's approval of one command, by PIN"},
+		func(ctx context.Context, in *approvalInput) (Approval, error) {
+			device, r := auth.CallOf(ctx).Actor.Device, a.roster.Load()
+			if m := r.member(in.Body.Staff); m != nil && !a.actor(m, device).May(in.Body.Right) {
+				return Approval{}, problem.Conflict("cannot_approve", "%s does not have that right either.", m.Name).With("name", m.Name)
+			}
+			if err := a.checkPIN(device, in.Body.Staff, in.Body.PIN); err != nil {
+				return Approval{}, err
+			}
+			return Approval{a.approval(in.Body.Staff, strconv.FormatInt(a.cfg.Journal.Now().Unix(), 10), device, in.Body.Key)}, nil
+		})
+}

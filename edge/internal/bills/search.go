@@ -1,0 +1,79 @@
+package bills
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tillbox/tillbox/shared/calendar"
+	"github.com/tillbox/tillbox/shared/money"
+	"github.com/tillbox/tillbox/shared/order"
+	"github.com/tillbox/tillbox/shared/rows"
+)
+
+// pageSize bounds what a search returns.
+const pageSize = 50
+
+// Summary is an order as a list or the floor view shows it.
+type Summary struct {
+	ID       string         `json:"id"`
+	Number   string         `json:"number"`
+	Call     string         `json:"call"`
+	Status   order.Status   `json:"status" enum:"open,paid,cancelled,merged"`
+	Version  int            `json:"version"`
+	OpenedAt time.Time      `json:"opened_at"`
+	PaidAt   time.Time      `json:"paid_at,omitzero"`
+	Receipt  string         `json:"receipt,omitzero"`
+	Currency money.Currency `json:"currency"`
+	order.Details
+	Apart    bool         `json:"apart,omitzero"`
+	Billed   bool         `json:"billed,omitzero"`
+	Waiting  bool         `json:"waiting,omitzero" doc:"Some lines have not gone to the kitchen."`
+	Total    money.Amount `json:"total"`
+	Due      money.Amount `json:"due"`
+	Refunded money.Amount `json:"refunded"`
+}
+
+// Summarise shortens an order.
+func Summarise(o *order.Order) Summary {
+	waiting := slices.ContainsFunc(o.Lines, func(l order.Line) bool { return !l.Fee && !l.Void && !l.Fired })
+	return Summary{
+		o.ID, o.Number, o.Call, o.Status, o.Version, o.OpenedAt, o.PaidAt, o.Receipt, o.Currency,
+		o.Details, o.Apart, o.Billed, waiting, o.Total, o.Due, o.Refunded,
+	}
+}
+
+// Open returns every open bill, oldest first.
+func Open(ctx context.Context, q rows.Querier) ([]Summary, error) {
+	return rows.All(ctx, q, rows.Document[Summary], `SELECT summary FROM orders INDEXED BY open_orders WHERE open_at IS NOT NULL ORDER BY id`)
+}
+
+// Any reports whether an order has ever been opened.
+func Any(ctx context.Context, q rows.Querier) (bool, error) {
+	_, found, err := rows.One(ctx, q, rows.Value[int64], `SELECT id FROM orders LIMIT 1`)
+	return found, err
+}
+
+var wholeNumber = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(\d{3,})(-[A-Z]{3})?$`)
+
+// Search returns a page of the closed orders that were opened on a date, newest first, and before the id if one is
+// given. text, if there is any, is a call number, or the start of a table, a platform's number, a receipt number
+// or a total. A whole order number finds its order whatever the date.
+func Search(ctx context.Context, q rows.Querier, date calendar.Date, text, before string) (found []Summary, err error) {
+	var bills []Bill
+	if n := wholeNumber.FindStringSubmatch(strings.ToUpper(text)); n != nil && before == "" {
+		bills, err = load(ctx, q, `WHERE business_date = ? AND series = ? AND count = ?`, n[1]+"-"+n[2]+"-"+n[3], n[5], n[4])
+	}
+	if len(bills) == 0 && err == nil {
+		// The first query reads no more than it must of a long day; the second puts the page in order.
+		bills, err = load(ctx, q, `WHERE id IN (SELECT id FROM orders WHERE business_date = ?1 AND open_at IS NULL
+			AND (?3 = '' OR id < CAST(?3 AS INTEGER)) AND (count = ?2 OR instr(words, char(10) || ?2))
+			ORDER BY series DESC, count DESC LIMIT ?4) ORDER BY id DESC`, string(date), strings.ToLower(text), before, pageSize)
+	}
+	for i := 0; i < len(bills) && err == nil; i++ {
+		found = append(found, Summarise(bills[i].Order))
+	}
+	return found, err
+}

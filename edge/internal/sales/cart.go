@@ -1,0 +1,117 @@
+package sales
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/tillbox/tillbox/edge/internal/bills"
+	"github.com/tillbox/tillbox/edge/internal/journal"
+	"github.com/tillbox/tillbox/shared/api"
+	"github.com/tillbox/tillbox/shared/order"
+	"github.com/tillbox/tillbox/shared/problem"
+)
+
+// Cart is a new order, or a table's next round. With a table, it joins that table's open bill if there is one.
+// With no table and no payments, it is parked.
+type Cart struct {
+	Lines []order.Pick `json:"lines" maxItems:"1000" doc:"Empty only to seat covers at a table."`
+	order.Details
+	Discount *order.Discount `json:"discount,omitzero" doc:"It replaces any that the bill has."`
+	Payments []order.Tender  `json:"payments,omitzero" maxItems:"100"`
+}
+
+// fill carries the cart out on a draft of o. A detail that the cart leaves out stays as it is.
+func (c *Cart) fill(d *order.Draft, o *order.Order) error {
+	details := order.Details{
+		Mode: cmp.Or(c.Mode, o.Mode), Table: cmp.Or(c.Table, o.Table), Covers: cmp.Or(c.Covers, o.Covers), Note: cmp.Or(c.Note, o.Note),
+		Platform: cmp.Or(c.Platform, o.Platform), PlatformNumber: cmp.Or(c.PlatformNumber, o.PlatformNumber),
+	}
+	if err := d.Describe(details); err != nil {
+		return err
+	}
+	if err := d.Add(c.Lines); err != nil {
+		return err
+	}
+	if c.Discount != nil {
+		if err := d.Discount(nil, *c.Discount, ""); err != nil {
+			return err
+		}
+	}
+	for _, tender := range c.Payments {
+		if err := d.Pay(tender); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Sales) place(ctx context.Context, in *api.Body[Cart]) (*order.Order, error) {
+	cart, table := &in.Body, strings.TrimSpace(in.Body.Table)
+	if len(cart.Lines) == 0 && (table == "" || cart.Covers == 0) {
+		return nil, problem.Invalid("no_lines", "Give at least one of lines, or a table and its covers.")
+	}
+	return s.do(ctx, in, func(tx *journal.Tx) (*order.Order, error) {
+		b, err := bills.AtTable(tx.Context(), tx, table)
+		if err != nil {
+			return nil, err
+		}
+		draft := order.Edit(b.Order, s.situation(tx))
+		if err := cart.fill(draft, b.Order); err != nil {
+			return nil, err
+		}
+		return s.commit(tx, order.Placed, edit{draft, b})
+	})
+}
+
+// Question is a cart to price.
+type Question struct {
+	Cart
+	Order  string `json:"order,omitzero" maxLength:"20" doc:"The open bill to add the cart to, instead of the table's."`
+	Shares int    `json:"shares,omitzero" minimum:"0" maximum:"99" doc:"How many equal shares to work out."`
+}
+
+// Quote is the order that a cart would make. Its id, number and version are those of the bill as it stands, if any.
+type Quote struct {
+	order.Order
+	Asking order.Asking `json:"asking"`
+}
+
+// quote is place with nothing stored.
+func (s *Sales) quote(ctx context.Context, in *api.Body[Question]) (q *Quote, err error) {
+	var b *bills.Bill
+	if in.Body.Order != "" {
+		b, err = bills.ByID(ctx, s.Journal.Readers, in.Body.Order)
+	} else {
+		b, err = bills.AtTable(ctx, s.Journal.Readers, strings.TrimSpace(in.Body.Table))
+	}
+	if err != nil {
+		return nil, err
+	}
+	now := situation(s.Store.Load(), s.Store.Rules.Load(), s.Catalog.Load(), s.Journal.Now())
+	draft := order.Edit(b.Order, now)
+	if err := in.Body.fill(draft, b.Order); err != nil {
+		return nil, err
+	}
+	event, err := draft.Event()
+	if err != nil {
+		return nil, err
+	}
+	event.Fired = nil
+	quoted, err := order.Apply(b.Order, b.ID, event)
+	if err != nil {
+		return nil, err
+	}
+	quoted.Version = b.Version
+	return &Quote{*quoted, quoted.Ask(&now.Rules, in.Body.Shares)}, nil
+}
+
+func (s *Sales) routeCarts(server *api.Server) {
+	api.Route(server, api.Op{
+		ID: "placeOrder", Route: "POST /v1/orders", Right: Sell, Status: http.StatusCreated, Summary: "Sell, park a cart, or order for a table",
+	}, s.place)
+	api.Route(server, api.Op{
+		ID: "quote", Route: "POST /v1/quotes", Right: Sell, Keyless: true, Summary: "The order that a cart would make, with nothing stored",
+	}, s.quote)
+}

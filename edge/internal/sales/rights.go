@@ -1,0 +1,51 @@
+package sales
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tillbox/tillbox/edge/internal/journal"
+	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/order"
+)
+
+// Sell opens every route of this package. The other rights depend on what a command turns out to do,
+// and a manager can lend them to it on the spot.
+const (
+	Sell        auth.Right = "sales.sell"
+	TakePayment auth.Right = "sales.take_payment"
+	// Void is for what the kitchen has been sent. Until then, whoever may sell may take a line back.
+	Void auth.Right = "sales.void"
+	Comp auth.Right = "sales.comp"
+	// DiscountMore is for going past the store's limit.
+	DiscountMore auth.Right = "sales.discount_more"
+	Refund       auth.Right = "sales.refund"
+	Reopen       auth.Right = "sales.reopen"
+)
+
+// authorise refuses a step that the actor may not take, and notes who approved it otherwise.
+func (s *Sales) authorise(tx *journal.Tx, step *order.Step) error {
+	// A split or a merge only moves discounts that have been given already.
+	discounts := step.Act != order.SplitUp && step.Act != order.Joined && step.Overstep(s.Store.Rules.Get(tx).DiscountLimit)
+	for _, need := range [...]struct {
+		applies bool
+		right   auth.Right
+	}{
+		{slices.ContainsFunc(step.Voided, func(id string) bool { return step.After.Line(id).Fired }), Void},
+		{len(step.Comped) > 0, Comp},
+		{discounts, DiscountMore},
+		{step.Refund != nil, Refund},
+		{step.Reversed, Reopen},
+		{len(step.Payments) > 0, TakePayment},
+	} {
+		if !need.applies {
+			continue
+		}
+		approver, err := tx.Allow(need.right)
+		if err != nil {
+			return err
+		}
+		step.Approver = cmp.Or(step.Approver, approver)
+	}
+	return nil
+}

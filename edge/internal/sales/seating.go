@@ -1,0 +1,86 @@
+package sales
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/tillbox/tillbox/edge/internal/bills"
+	"github.com/tillbox/tillbox/edge/internal/journal"
+	"github.com/tillbox/tillbox/shared/api"
+	"github.com/tillbox/tillbox/shared/order"
+	"github.com/tillbox/tillbox/shared/problem"
+)
+
+// Description replaces all of a bill's details.
+type Description struct {
+	Seen
+	order.Details
+}
+
+// Division is what goes to a new bill.
+type Division struct {
+	Seen
+	Lines  []order.Some `json:"lines" minItems:"1" maxItems:"1000"`
+	Covers int          `json:"covers,omitzero" minimum:"0" maximum:"999"`
+}
+
+// Union names the bill that is to be merged into this one.
+type Union struct {
+	Seen
+	From        string `json:"from" maxLength:"20"`
+	FromVersion int    `json:"from_version" minimum:"1"`
+}
+
+func (s *Sales) routeSeating(server *api.Server) {
+	routeSeen(s, server, command("describe", "details", "Move to another table, or change the covers, mode or note"), s.describe)
+	routeSeen(s, server, command("split", "split", "Move lines to a new bill, which is the answer"), s.split)
+	routeSeen(s, server, command("merge", "merge", "Move everything from another bill to this one"), s.merge)
+}
+
+// routeSeen registers a command that names a version, and that has to look at other bills too.
+func routeSeen[B interface{ version() int }](s *Sales, server *api.Server, op api.Op, run func(*journal.Tx, edit, *B) (*order.Order, error)) {
+	api.Route(server, op, func(ctx context.Context, in *on[B]) (*order.Order, error) {
+		return s.do(ctx, in, func(tx *journal.Tx) (*order.Order, error) {
+			e, err := s.edit(tx, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			if err := e.Expect(in.Body.version()); err != nil {
+				return nil, err
+			}
+			return run(tx, e, &in.Body)
+		})
+	})
+}
+
+func (s *Sales) describe(tx *journal.Tx, e edit, in *Description) (*order.Order, error) {
+	if err := e.Describe(in.Details); err != nil {
+		return nil, err
+	}
+	if table := strings.TrimSpace(in.Table); table != e.bill.Table {
+		if there, err := bills.AtTable(tx.Context(), tx, table); err != nil || there.ID != "" {
+			return nil, cmp.Or[error](err, problem.Conflict("table_taken", "Table %s has a bill. Merge with it instead.", table).With("table", table))
+		}
+	}
+	return s.commit(tx, order.Described, e)
+}
+
+func (s *Sales) split(tx *journal.Tx, e edit, in *Division) (*order.Order, error) {
+	part, err := e.Split(in.Lines, in.Covers)
+	if err != nil {
+		return nil, err
+	}
+	return s.commit(tx, order.SplitUp, edit{part, bills.New()}, e)
+}
+
+func (s *Sales) merge(tx *journal.Tx, e edit, in *Union) (*order.Order, error) {
+	from, err := s.edit(tx, in.From)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(from.Expect(in.FromVersion), e.Merge(from.Draft)); err != nil {
+		return nil, err
+	}
+	return s.commit(tx, order.Joined, e, from)
+}

@@ -1,0 +1,132 @@
+package edge
+
+import (
+	"context"
+	"slices"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/tillbox/tillbox/edge/internal/access"
+	"github.com/tillbox/tillbox/edge/internal/bills"
+	"github.com/tillbox/tillbox/edge/internal/books"
+	"github.com/tillbox/tillbox/edge/internal/cash"
+	"github.com/tillbox/tillbox/edge/internal/catalog"
+	"github.com/tillbox/tillbox/edge/internal/floor"
+	"github.com/tillbox/tillbox/edge/internal/journal"
+	"github.com/tillbox/tillbox/edge/internal/kitchen"
+	"github.com/tillbox/tillbox/edge/internal/live"
+	"github.com/tillbox/tillbox/edge/internal/sales"
+	"github.com/tillbox/tillbox/edge/internal/schema"
+	"github.com/tillbox/tillbox/edge/internal/sequence"
+	"github.com/tillbox/tillbox/edge/internal/spool"
+	"github.com/tillbox/tillbox/edge/internal/stock"
+	"github.com/tillbox/tillbox/edge/internal/store"
+	"github.com/tillbox/tillbox/edge/internal/uplink"
+	"github.com/tillbox/tillbox/shared/api"
+	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/certs"
+	"github.com/tillbox/tillbox/shared/link"
+	"github.com/tillbox/tillbox/shared/web"
+)
+
+// What everyone but a manager may do.
+var (
+	cook    = []auth.Right{catalog.Read, stock.Limit, kitchen.Cook, kitchen.SeePickup, spool.Watch}
+	waiter  = slices.Concat(cook, []auth.Right{sales.Sell, spool.Reprint})
+	cashier = slices.Concat(waiter, []auth.Right{sales.TakePayment, cash.Handle})
+
+	roles   = map[access.Role][]auth.Right{access.Waiter: waiter, access.Cashier: cashier}
+	screens = map[access.Kind][]auth.Right{access.Kitchen: cook, access.Pickup: {kitchen.SeePickup}}
+)
+
+// wire opens the features, lowest first.
+func (b *Box) wire(ctx context.Context) error {
+	cfg, hub, metrics := b.cfg, new(live.Hub), prometheus.NewRegistry()
+	key, err := link.LoadKey(b.dir, keyFile)
+	if err != nil {
+		return err
+	}
+	if b.authority, err = certs.Load(b.dir, "Tillbox"); err != nil {
+		return err
+	}
+	if b.journal, err = journal.Open(ctx, journal.Config{
+		Path: b.dir.Path(databaseFile), Migrations: schema.Migrations, Now: cfg.Now, Rand: cfg.Rand, Log: cfg.Log, Metrics: metrics,
+	}); err != nil {
+		return err
+	}
+	j := b.journal
+	if b.numbers, err = sequence.Open(ctx, b.dir.Path(numbersFile), j, bills.LastCount, cfg.Log); err != nil {
+		return err
+	}
+	if b.access, err = access.Open(ctx, access.Config{Journal: j, Secret: key.Seed(), Roles: roles, Screens: screens}); err != nil {
+		return err
+	}
+	if b.store, err = store.Open(ctx, j, hub); err != nil {
+		return err
+	}
+	if b.catalog, err = catalog.Open(ctx, j, b.store, hub); err != nil {
+		return err
+	}
+	if b.floor, err = floor.Open(ctx, j, hub); err != nil {
+		return err
+	}
+	if b.spool, err = spool.Open(ctx, spool.Config{
+		Journal: j, Hub: hub, Log: cfg.Log, Metrics: metrics, Printers: cfg.Printers, Dir: cfg.Dir,
+		Stations: func() []string { return b.catalog.Load().Stations() },
+	}); err != nil {
+		return err
+	}
+	if b.uplink, err = uplink.Open(ctx, uplink.Config{
+		Journal: j, Hub: hub, Log: cfg.Log, Metrics: metrics, Key: key, Dial: cfg.Dial, Today: b.store.Today, Currency: b.store.Currency,
+	}); err != nil {
+		return err
+	}
+
+	b.server = api.New(api.Config{
+		Title: "Tillbox", Log: cfg.Log, Metrics: metrics, Authenticate: b.access.Authenticate, Approver: b.access.Approver, Healthy: j.Healthy,
+	})
+	s := b.server
+	hub.Routes(s, cfg.Log, b.access.Unchanged)
+	b.access.Routes(s, func() string { return b.url })
+	b.store.Routes(s)
+	b.catalog.Routes(s)
+	b.floor.Routes(s)
+	b.spool.Routes(s)
+	b.uplink.Routes(s)
+	api.Download(s, api.Op{ID: "authority", Route: "GET /ca.crt", Right: auth.Anyone, Summary: "The certificate for a tablet to trust"},
+		"application/x-x509-ca-cert",
+		func(context.Context, *struct{}) (api.File, error) { return api.File{Data: b.authority.RootPEM()}, nil })
+	web.Mount(s, web.Box)
+	return b.wireTrade(ctx, hub)
+}
+
+// wireTrade opens sales, and the features that follow them.
+func (b *Box) wireTrade(ctx context.Context, hub *live.Hub) error {
+	j := b.journal
+	portions, err := stock.Open(ctx, stock.Config{Journal: j, Store: b.store, Catalog: b.catalog, Hub: hub})
+	if err != nil {
+		return err
+	}
+	cooks, err := kitchen.Open(ctx, kitchen.Config{Journal: j, Store: b.store, Spool: b.spool, Hub: hub})
+	if err != nil {
+		return err
+	}
+	if b.books, err = books.Open(ctx, books.Config{Journal: j, Store: b.store, Spool: b.spool, Hub: hub, Log: b.cfg.Log}); err != nil {
+		return err
+	}
+	drawers, err := cash.Open(ctx, cash.Config{Journal: j, Store: b.store, Spool: b.spool, Books: b.books, Hub: hub})
+	if err != nil {
+		return err
+	}
+	tills := &sales.Sales{
+		Journal: j, Store: b.store, Catalog: b.catalog, Numbers: b.numbers, Stock: portions, Kitchen: cooks, Spool: b.spool, Hub: hub,
+	}
+	b.store.OnCurrency = append(b.store.OnCurrency, tills.FollowCurrency, b.books.FollowCurrency, b.catalog.FollowCurrency)
+
+	portions.Routes(b.server)
+	cooks.Routes(b.server)
+	b.books.Routes(b.server)
+	drawers.Routes(b.server)
+	tills.Routes(b.server)
+	return nil
+}
