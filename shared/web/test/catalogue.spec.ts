@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { en } from "../src/i18n/en";
-import { zh } from "../src/i18n/zh";
+import { catalogues } from "../src/i18n/catalogues";
 import { repository } from "./support/programs";
+
+const { en, zh } = catalogues;
 
 /** Only the command line, or a call that no screen makes, can meet these. */
 const neverOnScreen = ["bad_name", "store_joined", "unknown_store", "unknown_tenant"];

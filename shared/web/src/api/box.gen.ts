@@ -72,6 +72,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** A manager's approval of one command, by PIN */
+        post: operations["approve"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/devices": {
         parameters: {
             query?: never;
@@ -234,10 +251,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Open bills, or today's latest sales */
+        /** Open bills, or a search of closed ones */
         get: operations["listOrders"];
         put?: never;
-        /** Sell, or order for a table */
+        /** Sell, park a cart, or order for a table */
         post: operations["placeOrder"];
         delete?: never;
         options?: never;
@@ -262,6 +279,91 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/orders/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Void everything, and close the bill with no receipt */
+        post: operations["cancel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/comps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make lines free, or waive a fee */
+        post: operations["comp"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/details": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move to another table, or change the covers, mode or note */
+        post: operations["describe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/discounts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Replace the discount of some lines, or of the bill */
+        post: operations["discount"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/fire": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Send held or unpaid lines to the kitchen */
+        post: operations["fire"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/orders/{id}/lines": {
         parameters: {
             query?: never;
@@ -279,6 +381,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/orders/{id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move everything from another bill to this one */
+        post: operations["merge"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/orders/{id}/payments": {
         parameters: {
             query?: never;
@@ -290,6 +409,125 @@ export interface paths {
         put?: never;
         /** Pay an open bill, in full or in part */
         post: operations["pay"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/print": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Print an open bill's pre-bill, or a marked copy of a paid one's receipt */
+        post: operations["print"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/refunds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give money back, by the tenders that it came in by */
+        post: operations["refund"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/reopen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Give every payment back, so that the bill can be corrected */
+        post: operations["reopen"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/rush": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Ask the kitchen to hurry */
+        post: operations["rush"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Move lines to a new bill, which is the answer */
+        post: operations["split"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/timeline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Who did what to an order, when and why */
+        get: operations["timeline"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/orders/{id}/voids": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take lines off an open bill */
+        post: operations["void"];
         delete?: never;
         options?: never;
         head?: never;
@@ -415,6 +653,59 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/resources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The tables and rooms */
+        get: operations["getFloor"];
+        /** Replace every table and room */
+        put: operations["putFloor"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/resources/{code}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Add or change one table or room */
+        put: operations["putResource"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Fees, rounding, tenders and promotions */
+        get: operations["getRules"];
+        /** Replace the fees, rounding, tenders and promotions */
+        put: operations["putRules"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/session": {
         parameters: {
             query?: never;
@@ -531,9 +822,32 @@ export interface components {
             added_at: string;
             id: string;
             /** @enum {string} */
-            kind: "till" | "kitchen" | "program";
+            kind: "till" | "kitchen" | "pickup" | "program";
             name: string;
             token: string;
+        };
+        Approval: {
+            /** @description Send it in the header Tillbox-Approval, within 5 minutes. */
+            approval: string;
+        };
+        ApprovalInputBody: {
+            /** @description The idempotency key of the command to approve. */
+            key: string;
+            pin: string;
+            /** @description The one that approval_needed named. */
+            right: string;
+            staff: string;
+        };
+        Asking: {
+            /**
+             * Format: int64
+             * @description What is due, rounded for cash.
+             */
+            cash: number;
+            /** @description What is due, in equal shares. */
+            shares: number[];
+            /** @description The ways to let the guest off the odd money. */
+            write_offs: components["schemas"]["WriteOff"][];
         };
         Board: {
             /**
@@ -549,12 +863,67 @@ export interface components {
             id: string;
         };
         Cart: {
+            /**
+             * Format: int64
+             * @description How many guests.
+             */
+            covers?: number;
             /** @description It replaces any that the bill has. */
             discount?: components["schemas"]["Discount"];
+            /** @description Empty only to seat covers at a table. */
             lines: components["schemas"]["Pick"][];
+            /**
+             * @description dine_in, if left out.
+             * @enum {string}
+             */
+            mode?: "dine_in" | "takeaway" | "delivery";
+            note?: string;
             payments?: components["schemas"]["Tender"][];
-            /** @description Any label. The lines join that table's open bill, if it has one. */
+            /** @description Who delivers. */
+            platform?: string;
+            platform_number?: string;
+            /** @description Any label. */
             table?: string;
+        };
+        Checkout: {
+            /**
+             * Format: int64
+             * @description What the guest hands over or is charged, with any tip.
+             */
+            amount: number;
+            /** @description A wallet's payment code. */
+            code?: string;
+            /** @example cash */
+            method: string;
+            /** @description Such as a terminal's slip number. */
+            reference?: string;
+            /** Format: int64 */
+            tip?: number;
+            /** Format: int64 */
+            version: number;
+            /**
+             * Format: int64
+             * @description Odd money that the guest is let off, on the last payment.
+             */
+            write_off?: number;
+        };
+        Choice: {
+            name: string;
+            name_en?: string;
+            /** Format: int64 */
+            price?: number;
+        };
+        Component: {
+            item: string;
+            name: string;
+            name_en?: string;
+            /** Format: double */
+            quantity: number;
+            station: string;
+        };
+        Correction: {
+            lines: components["schemas"]["Some"][];
+            reason: string;
         };
         Day: {
             currency: string;
@@ -576,12 +945,50 @@ export interface components {
              */
             total: number;
         };
+        Description: {
+            /**
+             * Format: int64
+             * @description How many guests.
+             */
+            covers?: number;
+            /**
+             * @description dine_in, if left out.
+             * @enum {string}
+             */
+            mode?: "dine_in" | "takeaway" | "delivery";
+            note?: string;
+            /** @description Who delivers. */
+            platform?: string;
+            platform_number?: string;
+            /** @description Any label. */
+            table?: string;
+            /** Format: int64 */
+            version: number;
+        };
+        Details: {
+            /**
+             * Format: int64
+             * @description How many guests.
+             */
+            covers?: number;
+            /**
+             * @description dine_in, if left out.
+             * @enum {string}
+             */
+            mode?: "dine_in" | "takeaway" | "delivery";
+            note?: string;
+            /** @description Who delivers. */
+            platform?: string;
+            platform_number?: string;
+            /** @description Any label. */
+            table?: string;
+        };
         Device: {
             /** Format: date-time */
             added_at: string;
             id: string;
             /** @enum {string} */
-            kind: "till" | "kitchen" | "program";
+            kind: "till" | "kitchen" | "pickup" | "program";
             name: string;
         };
         Devices: {
@@ -600,9 +1007,45 @@ export interface components {
             /** Format: double */
             quantity: number;
         };
+        Division: {
+            /** Format: int64 */
+            covers?: number;
+            lines: components["schemas"]["Some"][];
+            /** Format: int64 */
+            version: number;
+        };
         Entry: {
             device_token: string;
             token: string;
+        };
+        Fees: {
+            /**
+             * Format: int64
+             * @description For each guest.
+             */
+            cover?: number;
+            /**
+             * Format: double
+             * @description Of the items, after discounts.
+             */
+            service?: number;
+            /**
+             * Format: double
+             * @description The rate on every fee, packing too.
+             */
+            tax?: number;
+        };
+        Group: {
+            /** Format: int64 */
+            max: number;
+            /**
+             * Format: int64
+             * @description Above 0, the choice is required.
+             */
+            min: number;
+            name: string;
+            name_en?: string;
+            options: components["schemas"]["Option"][];
         };
         Health: {
             /** @enum {string} */
@@ -626,19 +1069,36 @@ export interface components {
         };
         InvitationInputBody: {
             /** @enum {string} */
-            kind: "till" | "kitchen";
+            kind: "till" | "kitchen" | "pickup";
         };
         Item: {
             category?: string;
             category_en?: string;
             code: string;
+            modifiers?: components["schemas"]["Group"][];
             name: string;
             name_en?: string;
-            /** Format: int64 */
+            /** @description The cashier names the price. */
+            open_price?: boolean;
+            /**
+             * Format: int64
+             * @description The fee for each portion that is taken away or delivered.
+             */
+            packing?: number;
+            /** @description With parts, the item is a combo, and each part goes to its own station. */
+            parts?: components["schemas"]["Part"][];
+            /**
+             * Format: int64
+             * @description With sizes, that of the first.
+             */
             price: number;
+            /** @description A size's price replaces the item's. The first is the default. */
+            sizes?: components["schemas"]["Option"][];
             station: string;
             /** Format: double */
             tax: number;
+            /** @description Such as kg. With one, the item is weighed and its price is for one unit. */
+            unit?: string;
         };
         JoinRequest: {
             /** @description What tillbox-hq store add printed. */
@@ -650,35 +1110,72 @@ export interface components {
              * @description Price times quantity.
              */
             amount: number;
+            /**
+             * Format: int64
+             * @description Its share of the bill's discount.
+             */
+            bill_discount?: number;
+            /** @description The size, and then the modifiers. */
+            choices?: components["schemas"]["Choice"][];
+            /** @description There is nothing to make but its parts. */
+            combo?: boolean;
+            /** @description It is served, but free. */
+            comp?: boolean;
             /** Format: int64 */
-            discount?: number;
+            course?: number;
+            discount?: components["schemas"]["Discount"];
+            /** @description Its id and item are then service, cover or packing. */
+            fee?: boolean;
             /** @description The kitchen has been told. */
             fired?: boolean;
+            /** @description It waits to be fired. */
+            held?: boolean;
             id: string;
             item: string;
+            /** Format: int64 */
+            line_discount?: number;
+            /** @description It keeps its promotions, having been through a split or a merge. */
+            locked?: boolean;
             name: string;
             name_en?: string;
             note?: string;
+            offer?: components["schemas"]["Offer"];
+            /** @description The order and line that it was first ordered as, if it has since been divided or moved. */
+            origin?: string;
+            /** Format: int64 */
+            packing?: number;
+            parts?: components["schemas"]["Component"][];
             /**
              * Format: int64
              * @description For one unit.
              */
             price: number;
+            /**
+             * Format: int64
+             * @description From its offer.
+             */
+            promotion?: number;
             /** Format: double */
             quantity: number;
-            station: string;
+            /**
+             * Format: int64
+             * @description Its share of the bill's promotion.
+             */
+            rebate?: number;
+            /** Format: double */
+            refunded?: number;
+            station?: string;
             /** Format: int64 */
             tax: number;
             /** Format: double */
             tax_rate?: number;
             /**
              * Format: int64
-             * @description After discount and with tax. The lines' totals add up to the bill's.
+             * @description With tax. The lines' totals add up to the bill's.
              */
             total: number;
-        };
-        LinesInputBody: {
-            lines: components["schemas"]["Pick"][];
+            unit?: string;
+            void?: boolean;
         };
         Listing: {
             currency: string;
@@ -688,6 +1185,15 @@ export interface components {
              */
             digits: number;
             items: components["schemas"]["Item"][];
+        };
+        Markdown: {
+            /** Format: int64 */
+            amount?: number;
+            /** @description Each gets the discount. With none, the bill does. */
+            lines?: components["schemas"]["Some"][];
+            /** Format: double */
+            percent?: number;
+            reason?: string;
         };
         Me: {
             device?: components["schemas"]["Device"];
@@ -700,37 +1206,156 @@ export interface components {
             id: string;
             name: string;
             /** @enum {string} */
-            role: "manager" | "cashier";
+            role: "manager" | "cashier" | "waiter";
         };
         MemberForm: {
             name: string;
             /** @description Leave it out to keep the present one. */
             pin?: string;
             /** @enum {string} */
-            role: "manager" | "cashier";
+            role: "manager" | "cashier" | "waiter";
+        };
+        Mention: {
+            name: string;
+            name_en?: string;
+            /** Format: double */
+            quantity: number;
+        };
+        Method: {
+            /**
+             * Format: int64
+             * @description What the store gets for one voucher.
+             */
+            brings?: number;
+            code: string;
+            /**
+             * Format: int64
+             * @description What one voucher pays.
+             */
+            face?: number;
+            /** @enum {string} */
+            kind: "external" | "account" | "voucher";
+            name: string;
+            name_en?: string;
+        };
+        Modifier: {
+            group: string;
+            option: string;
+        };
+        Moment: {
+            /** @enum {string} */
+            act: "order.placed" | "order.added" | "order.described" | "order.discounted" | "order.voided" | "order.comped" | "order.fired" | "order.rushed" | "order.printed" | "order.split" | "order.merged" | "order.tendered" | "order.refunded" | "order.reopened";
+            approver?: string;
+            /** Format: date-time */
+            at: string;
+            by: string;
+            /** @description The new ones, if they changed. */
+            details?: components["schemas"]["Details"];
+            /**
+             * Format: int64
+             * @description Afterwards.
+             */
+            discounted: number;
+            /** @description What the act was about. */
+            lines: components["schemas"]["Mention"][];
+            /** @description The number of the other bill in a split or a merge. */
+            other?: string;
+            /** @description Those taken, or given back by a reopening. */
+            payments?: components["schemas"]["Payment"][];
+            reason?: string;
+            /** @description The one given, or undone by a reopening. */
+            receipt?: string;
+            /**
+             * Format: int64
+             * @description By this act.
+             */
+            refunded?: number;
+            /**
+             * @description Afterwards.
+             * @enum {string}
+             */
+            status: "open" | "paid" | "cancelled" | "merged";
+            /**
+             * Format: int64
+             * @description Afterwards.
+             */
+            total: number;
+        };
+        Offer: {
+            name: string;
+            /**
+             * Format: int64
+             * @description From each unit.
+             */
+            off?: number;
+            /**
+             * Format: double
+             * @description From every second unit on the bill.
+             */
+            second?: number;
+        };
+        "OnStruct {}Body": Record<string, never>;
+        Option: {
+            /** @description For a modifier, an item that choosing it adds as a part: a combo's drink. */
+            item?: string;
+            name: string;
+            name_en?: string;
+            /**
+             * Format: int64
+             * @description For a modifier, what it adds.
+             */
+            price: number;
         };
         Order: {
+            /** @description It was split off or reopened, so orders for its table do not join it. */
+            apart?: boolean;
+            /** @description A pre-bill has been printed, and is still right. */
+            billed?: boolean;
             /** @description The day that it was opened. */
             business_date: string;
             /** @description The end of the number, by which the guest is called: 001. */
             call: string;
             /** Format: int64 */
             change: number;
+            /** Format: int64 */
+            comped?: number;
+            /**
+             * Format: int64
+             * @description How many guests.
+             */
+            covers?: number;
             currency: string;
             discount?: components["schemas"]["Discount"];
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description By promotions and by the staff.
+             */
             discounted: number;
             /** Format: int64 */
             due: number;
+            fee_rules?: components["schemas"]["Fees"];
+            /** Format: int64 */
+            fees?: number;
             id: string;
             lines: components["schemas"]["Line"][];
+            /**
+             * Format: int64
+             * @description The highest line id so far.
+             */
+            lines_ever: number;
+            /**
+             * @description dine_in, if left out.
+             * @enum {string}
+             */
+            mode?: "dine_in" | "takeaway" | "delivery";
+            note?: string;
             /** @description The business date and the day's count: 20270102001. */
             number: string;
             /** Format: date-time */
             opened_at: string;
             /**
              * Format: int64
-             * @description Tendered, less change.
+             * @description How much of the total the payments have settled.
              */
             paid: number;
             /** Format: date-time */
@@ -738,36 +1363,66 @@ export interface components {
             /** @description The business day that the sale counts on. */
             paid_date?: string;
             payments: components["schemas"]["Payment"][];
+            /** @description Who delivers. */
+            platform?: string;
+            platform_number?: string;
+            /** @description The promotion that the bill's size has earned. */
+            rebate?: string;
+            rebate_rules?: components["schemas"]["Rebate"][];
             /** @description Receipts are numbered with no gaps. */
             receipt?: string;
-            /** Format: int64 */
-            refunded: number;
-            /** @enum {string} */
-            status: "open" | "paid";
             /**
              * Format: int64
-             * @description Before discount and added tax.
+             * @description What the guest has been given back.
+             */
+            refunded: number;
+            refunds?: components["schemas"]["Refund"][];
+            /**
+             * Format: int64
+             * @description What cash rounding added, or took off.
+             */
+            rounding?: number;
+            /** @enum {string} */
+            status: "open" | "paid" | "cancelled" | "merged";
+            /**
+             * Format: int64
+             * @description The items, before any discount.
              */
             subtotal: number;
+            /** @description Any label. */
             table?: string;
             /** Format: int64 */
             tax: number;
             /** @description Tax goes on top of prices, instead of being within them. */
             tax_added?: boolean;
             /** Format: int64 */
+            tips?: number;
+            /** Format: int64 */
             total: number;
             /**
              * Format: int64
-             * @description Counts the changes. A payment must name the current one.
+             * @description Counts the changes. Paying, splitting and moving name the current one.
              */
             version: number;
+            /** Format: int64 */
+            written_off?: number;
         };
         Orders: {
-            orders: components["schemas"]["Order"][];
+            /**
+             * Format: date-time
+             * @description The box's clock, by which to age them.
+             */
+            now: string;
+            orders: components["schemas"]["Summary"][];
         };
         PairInputBody: {
             code: string;
             name: string;
+        };
+        Part: {
+            item: string;
+            /** Format: double */
+            quantity: number;
         };
         Payment: {
             /**
@@ -777,29 +1432,58 @@ export interface components {
             amount: number;
             /** Format: int64 */
             change?: number;
-            method: string;
-        };
-        PaymentInputBody: {
             /**
              * Format: int64
-             * @description For cash, what the guest handed over.
+             * @description The part of a voucher that the bill did not need.
              */
-            amount: number;
-            /** @description A wallet's payment code. */
-            code?: string;
-            /** @example cash */
+            forfeited?: number;
             method: string;
+            /** @description Of a method that the owner defined. */
+            name?: string;
+            name_en?: string;
             /**
              * Format: int64
-             * @description The version of the bill that the guest is paying.
+             * @description What the store gets for it, the tip aside.
              */
-            version: number;
+            received: number;
+            reference?: string;
+            /** Format: int64 */
+            rounding?: number;
+            /**
+             * Format: int64
+             * @description How much of the bill it pays.
+             */
+            settles: number;
+            /** Format: int64 */
+            tip?: number;
+            /** Format: int64 */
+            written_off?: number;
         };
         Pick: {
+            /** Format: int64 */
+            course?: number;
+            discount?: components["schemas"]["Discount"];
+            /** @description Keep it from the kitchen until it is fired. */
+            hold?: boolean;
             item: string;
+            /** @description An option may be given more than once. */
+            modifiers?: components["schemas"]["Modifier"][];
             note?: string;
-            /** Format: double */
+            /**
+             * Format: int64
+             * @description Only for an item whose price is open.
+             */
+            price?: number | null;
+            /**
+             * Format: double
+             * @description Whole, unless the item is weighed.
+             */
             quantity: number;
+            /** @description Its name. The first size, if left out. */
+            size?: string;
+        };
+        Plan: {
+            resources: components["schemas"]["Resource"][];
         };
         PrintJob: {
             /** Format: date-time */
@@ -880,6 +1564,257 @@ export interface components {
             status: number;
             title: string;
         };
+        Promotion: {
+            categories?: string[];
+            /** Format: date */
+            first_date?: string;
+            from?: string;
+            /** @description With neither items nor categories, it is for every item. */
+            items?: string[];
+            /** @enum {string} */
+            kind: "price" | "second" | "threshold";
+            /** Format: date */
+            last_date?: string;
+            name: string;
+            /** Format: int64 */
+            off?: number;
+            /** Format: int64 */
+            over?: number;
+            /** Format: double */
+            percent?: number;
+            /** Format: int64 */
+            price?: number;
+            /** @description It may be past midnight. */
+            until?: string;
+            /** @description Of the business date; Sunday is 0. With none, every day. */
+            weekdays?: number[];
+        };
+        Question: {
+            /**
+             * Format: int64
+             * @description How many guests.
+             */
+            covers?: number;
+            /** @description It replaces any that the bill has. */
+            discount?: components["schemas"]["Discount"];
+            /** @description Empty only to seat covers at a table. */
+            lines: components["schemas"]["Pick"][];
+            /**
+             * @description dine_in, if left out.
+             * @enum {string}
+             */
+            mode?: "dine_in" | "takeaway" | "delivery";
+            note?: string;
+            /** @description The open bill to add the cart to, instead of the table's. */
+            order?: string;
+            payments?: components["schemas"]["Tender"][];
+            /** @description Who delivers. */
+            platform?: string;
+            platform_number?: string;
+            /**
+             * Format: int64
+             * @description How many equal shares to work out.
+             */
+            shares?: number;
+            /** @description Any label. */
+            table?: string;
+        };
+        Quote: {
+            /** @description It was split off or reopened, so orders for its table do not join it. */
+            apart?: boolean;
+            asking: components["schemas"]["Asking"];
+            /** @description A pre-bill has been printed, and is still right. */
+            billed?: boolean;
+            /** @description The day that it was opened. */
+            business_date: string;
+            /** @description The end of the number, by which the guest is called: 001. */
+            call: string;
+            /** Format: int64 */
+            change: number;
+            /** Format: int64 */
+            comped?: number;
+            /**
+             * Format: int64
+             * @description How many guests.
+             */
+            covers?: number;
+            currency: string;
+            discount?: components["schemas"]["Discount"];
+            /**
+             * Format: int64
+             * @description By promotions and by the staff.
+             */
+            discounted: number;
+            /** Format: int64 */
+            due: number;
+            fee_rules?: components["schemas"]["Fees"];
+            /** Format: int64 */
+            fees?: number;
+            id: string;
+            lines: components["schemas"]["Line"][];
+            /**
+             * Format: int64
+             * @description The highest line id so far.
+             */
+            lines_ever: number;
+            /**
+             * @description dine_in, if left out.
+             * @enum {string}
+             */
+            mode?: "dine_in" | "takeaway" | "delivery";
+            note?: string;
+            /** @description The business date and the day's count: 20270102001. */
+            number: string;
+            /** Format: date-time */
+            opened_at: string;
+            /**
+             * Format: int64
+             * @description How much of the total the payments have settled.
+             */
+            paid: number;
+            /** Format: date-time */
+            paid_at?: string;
+            /** @description The business day that the sale counts on. */
+            paid_date?: string;
+            payments: components["schemas"]["Payment"][];
+            /** @description Who delivers. */
+            platform?: string;
+            platform_number?: string;
+            /** @description The promotion that the bill's size has earned. */
+            rebate?: string;
+            rebate_rules?: components["schemas"]["Rebate"][];
+            /** @description Receipts are numbered with no gaps. */
+            receipt?: string;
+            /**
+             * Format: int64
+             * @description What the guest has been given back.
+             */
+            refunded: number;
+            refunds?: components["schemas"]["Refund"][];
+            /**
+             * Format: int64
+             * @description What cash rounding added, or took off.
+             */
+            rounding?: number;
+            /** @enum {string} */
+            status: "open" | "paid" | "cancelled" | "merged";
+            /**
+             * Format: int64
+             * @description The items, before any discount.
+             */
+            subtotal: number;
+            /** @description Any label. */
+            table?: string;
+            /** Format: int64 */
+            tax: number;
+            /** @description Tax goes on top of prices, instead of being within them. */
+            tax_added?: boolean;
+            /** Format: int64 */
+            tips?: number;
+            /** Format: int64 */
+            total: number;
+            /**
+             * Format: int64
+             * @description Counts the changes. Paying, splitting and moving name the current one.
+             */
+            version: number;
+            /** Format: int64 */
+            written_off?: number;
+        };
+        Rebate: {
+            name: string;
+            /** Format: int64 */
+            off: number;
+            /** Format: int64 */
+            over: number;
+        };
+        Refund: {
+            /**
+             * Format: int64
+             * @description What the guest got back: the lines' totals, as rounding and write-offs left them.
+             */
+            amount: number;
+            /** Format: date-time */
+            at: string;
+            date: string;
+            lines: components["schemas"]["RefundedLine"][];
+            reason: string;
+            returns: components["schemas"]["Return"][];
+        };
+        RefundedLine: {
+            id: string;
+            /** Format: double */
+            quantity: number;
+            /** Format: int64 */
+            tax: number;
+            /** Format: int64 */
+            total: number;
+        };
+        Repayment: {
+            /** @description All that is left, if left out. */
+            lines?: components["schemas"]["Some"][];
+            reason: string;
+        };
+        Resource: {
+            /** @description Such as upstairs. */
+            area?: string;
+            /** @description The label that its bills carry. */
+            code: string;
+            /** @enum {string} */
+            kind: "table" | "room";
+            /** Format: int64 */
+            seats: number;
+        };
+        Return: {
+            /**
+             * Format: int64
+             * @description What the guest gets.
+             */
+            amount: number;
+            method: string;
+            /**
+             * Format: int64
+             * @description Its index among the bill's payments.
+             */
+            payment: number;
+            /**
+             * Format: int64
+             * @description What the store gives up.
+             */
+            received: number;
+            /**
+             * Format: int64
+             * @description How much of the lines' totals it stands for.
+             */
+            settles: number;
+        };
+        Round: {
+            lines: components["schemas"]["Pick"][];
+        };
+        Rules: {
+            /**
+             * Format: int64
+             * @description Cash rounds to a multiple of this; 0 for no rounding.
+             */
+            cash_step: number;
+            /**
+             * Format: double
+             * @description How much of a bill staff may take off without a manager.
+             */
+            discount_limit: number;
+            fees: components["schemas"]["Fees"];
+            /** @description The ways to pay beside cash. */
+            methods: components["schemas"]["Method"][];
+            promotions: components["schemas"]["Promotion"][];
+        };
+        Seating: {
+            /** @description Such as upstairs. */
+            area?: string;
+            /** @enum {string} */
+            kind: "table" | "room";
+            /** Format: int64 */
+            seats: number;
+        };
         Session: {
             token: string;
         };
@@ -887,8 +1822,12 @@ export interface components {
             currency: string;
             /** @description When a business day ends, such as 04:00. */
             cut_off: string;
+            /** @description A link for a receipt's QR code. {number}, {receipt}, {date} and {amount} are filled in. */
+            fapiao_url?: string;
             /** @description The last lines of a receipt. */
             footer: string;
+            /** @description Lines under the name on a receipt, such as the address. */
+            header?: string;
             /**
              * @description The language of what is printed.
              * @enum {string}
@@ -915,6 +1854,14 @@ export interface components {
             pin: string;
             staff: string;
         };
+        Some: {
+            id: string;
+            /**
+             * Format: double
+             * @description All of it, if left out.
+             */
+            quantity?: number;
+        };
         Staff: {
             staff: components["schemas"]["Member"][];
         };
@@ -931,16 +1878,66 @@ export interface components {
             store?: string;
             url?: string;
         };
+        Summary: {
+            apart?: boolean;
+            billed?: boolean;
+            call: string;
+            /**
+             * Format: int64
+             * @description How many guests.
+             */
+            covers?: number;
+            currency: string;
+            /** Format: int64 */
+            due: number;
+            id: string;
+            /**
+             * @description dine_in, if left out.
+             * @enum {string}
+             */
+            mode?: "dine_in" | "takeaway" | "delivery";
+            note?: string;
+            number: string;
+            /** Format: date-time */
+            opened_at: string;
+            /** Format: date-time */
+            paid_at?: string;
+            /** @description Who delivers. */
+            platform?: string;
+            platform_number?: string;
+            receipt?: string;
+            /** Format: int64 */
+            refunded: number;
+            /** @enum {string} */
+            status: "open" | "paid" | "cancelled" | "merged";
+            /** @description Any label. */
+            table?: string;
+            /** Format: int64 */
+            total: number;
+            /** Format: int64 */
+            version: number;
+            /** @description Some lines have not gone to the kitchen. */
+            waiting?: boolean;
+        };
         Tender: {
             /**
              * Format: int64
-             * @description For cash, what the guest handed over.
+             * @description What the guest hands over or is charged, with any tip.
              */
             amount: number;
             /** @description A wallet's payment code. */
             code?: string;
             /** @example cash */
             method: string;
+            /** @description Such as a terminal's slip number. */
+            reference?: string;
+            /** Format: int64 */
+            tip?: number;
+            /**
+             * Format: int64
+             * @description Odd money that the guest is let off, on the last payment.
+             */
+            write_off?: number;
         };
         Ticket: {
             call: string;
@@ -955,8 +1952,35 @@ export interface components {
             station: string;
             table?: string;
         };
+        Timeline: {
+            moments: components["schemas"]["Moment"][];
+        };
         TokenRequest: {
             name: string;
+        };
+        Undoing: {
+            reason: string;
+            /** Format: int64 */
+            version: number;
+        };
+        Union: {
+            from: string;
+            /** Format: int64 */
+            from_version: number;
+            /** Format: int64 */
+            version: number;
+        };
+        Urging: {
+            /** @description Their ids. All that it can apply to, if left out. */
+            lines?: string[];
+        };
+        WriteOff: {
+            /** Format: int64 */
+            amount: number;
+            /** Format: int64 */
+            cash: number;
+            /** Format: int64 */
+            due: number;
         };
     };
     responses: never;
@@ -1070,6 +2094,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    approve: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ApprovalInputBody"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"];
                 };
             };
             /** @description Error */
@@ -1436,8 +2493,14 @@ export interface operations {
     listOrders: {
         parameters: {
             query?: {
-                /** @description Every open bill, oldest first; or today's last 100 paid ones, newest first. */
-                status?: "open" | "paid";
+                /** @description Every open bill, oldest first; or 50 closed ones, newest first. */
+                status?: "open" | "closed";
+                /** @description The business day that closed ones were opened on; today, if left out. */
+                date?: string;
+                /** @description A call number, or the start of a table, platform number, receipt number or total. A whole order number is found on any date. */
+                q?: string;
+                /** @description The last id of the previous page. */
+                before?: string;
             };
             header?: never;
             path?: never;
@@ -1532,6 +2595,196 @@ export interface operations {
             };
         };
     };
+    cancel: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Undoing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    comp: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Correction"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    describe: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Description"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    discount: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Markdown"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    fire: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Urging"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     addLines: {
         parameters: {
             query?: never;
@@ -1546,7 +2799,45 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["LinesInputBody"];
+                "application/json": components["schemas"]["Round"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    merge: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Union"];
             };
         };
         responses: {
@@ -1584,7 +2875,266 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["PaymentInputBody"];
+                "application/json": components["schemas"]["Checkout"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    print: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OnStruct {}Body"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    refund: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Repayment"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reopen: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Undoing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rush: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Urging"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    split: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Division"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Order"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    timeline: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Timeline"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    void: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Correction"];
             };
         };
         responses: {
@@ -1779,7 +3329,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["Cart"];
+                "application/json": components["schemas"]["Question"];
             };
         };
         responses: {
@@ -1789,7 +3339,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Order"];
+                    "application/json": components["schemas"]["Quote"];
                 };
             };
             /** @description Error */
@@ -1822,6 +3372,165 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Day"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getFloor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putFloor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Plan"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Plan"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putResource: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                code: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Seating"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Resource"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rules"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rules"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rules"];
                 };
             };
             /** @description Error */

@@ -35,11 +35,17 @@ export interface News {
 
 export type Right =
   | "access.manage"
+  | "cash.handle"
+  | "floor.arrange"
   | "kitchen.cook"
+  | "kitchen.pickup"
   | "link.manage"
   | "menu.edit"
+  | "printers.manage"
   | "printers.reprint"
   | "printers.watch"
   | "reports.read"
   | "sales.sell"
-  | "settings.change";
+  | "sales.take_payment"
+  | "settings.change"
+  | "stock.limit";

@@ -1,9 +1,6 @@
 import type { ProblemBody } from "../api/problem";
 import { stored } from "../lib/stored";
-import { type Catalogue, en } from "./en";
-import { zh } from "./zh";
-
-const catalogues = { en, zh };
+import { type Catalogue, catalogues } from "./catalogues";
 
 export const language = stored<keyof typeof catalogues>(
   localStorage,

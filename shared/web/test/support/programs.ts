@@ -16,7 +16,7 @@ export type Program = Awaited<ReturnType<typeof serve>>;
 
 /** Starts a program, and waits for the first link that it prints. */
 export async function serve(name: "tillbox" | "tillbox-hq", ...flags: string[]) {
-  const binary = join(repository, "bin", name);
+  const binary = join(process.env.PROGRAMS ?? join(repository, "bin"), name);
   const data = await mkdtemp(join(tmpdir(), "tillbox-"));
   const child = spawn(binary, ["serve", "--listen", "127.0.0.1:0", "--data", data, ...flags]);
   let log = "";

@@ -1,12 +1,13 @@
 import "./Office.css";
-import { BookOpen, ChartColumn, Cloud, SlidersHorizontal, TabletSmartphone, Users } from "lucide-preact";
+import { BookOpen, ChartColumn, Cloud, Printer, SlidersHorizontal, TabletSmartphone, Users } from "lucide-preact";
 import { t } from "../../i18n";
+import { Menu } from "../menu/Menu";
+import { PrinterSetup } from "../printers/PrinterSetup";
+import { Day } from "../reports/Day";
 import { Links } from "../shell/Links";
 import { choose, type Screen } from "../shell/screens";
-import { Day } from "./Day";
 import { Devices } from "./Devices";
 import { HqLink } from "./HqLink";
-import { Menu } from "./Menu";
 import { Settings } from "./Settings";
 import { Staff } from "./Staff";
 
@@ -20,6 +21,13 @@ const pages: Screen[] = [
     icon: TabletSmartphone,
     rights: ["access.manage"],
     View: Devices,
+  },
+  {
+    path: "office/printers",
+    title: () => t().printers.title,
+    icon: Printer,
+    rights: ["printers.manage"],
+    View: PrinterSetup,
   },
   { path: "office/hq", title: () => t().link.title, icon: Cloud, rights: ["link.manage"], View: HqLink },
   {

@@ -1,11 +1,23 @@
 import "./Shell.css";
-import { Armchair, ChefHat, LockKeyhole, Printer, ReceiptText, Settings2, Store } from "lucide-preact";
+import {
+  Armchair,
+  Banknote,
+  ChefHat,
+  CircleOff,
+  LockKeyhole,
+  Printer,
+  ReceiptText,
+  Settings2,
+  Store,
+} from "lucide-preact";
 import { t } from "../../i18n";
 import { Button } from "../../ui/Button";
 import { LanguageButton } from "../../ui/LanguageButton";
 import { Logo } from "../../ui/Logo";
 import { Toasts } from "../../ui/Toasts";
+import { Cash } from "../cash/Cash";
 import { Kitchen } from "../kitchen/Kitchen";
+import { SoldOut } from "../menu/SoldOut";
 import { Office, officeRights } from "../office/Office";
 import { PrinterBanner } from "../printers/PrinterBanner";
 import { Printers } from "../printers/Printers";
@@ -31,6 +43,8 @@ const screens: Screen[] = [
     View: Kitchen,
     dark: true,
   },
+  { path: "sold-out", title: () => t().soldOut.title, icon: CircleOff, rights: ["stock.limit"], View: SoldOut },
+  { path: "cash", title: () => t().cash.title, icon: Banknote, rights: ["cash.handle"], View: Cash },
   { path: "printers", title: () => t().printers.title, icon: Printer, rights: ["printers.watch"], View: Printers },
   { path: "office", title: () => t().office.title, icon: Settings2, rights: officeRights, View: Office },
 ];

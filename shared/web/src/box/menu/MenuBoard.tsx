@@ -9,19 +9,11 @@ import { Choice } from "../../ui/Choice";
 import { Empty, Loading } from "../../ui/Empty";
 import { menu, money, settings } from "../state/feeds";
 import { may } from "../state/session";
-import { addItem, cart } from "./cart";
-import { ring, step } from "./sale";
+import { cart } from "../till/cart";
+import { ringUp } from "../till/ringUp";
 
 /** Hues that stay apart when they are neighbours. Categories take them in turn. */
 const hues = [75, 30, 150, 300, 235, 110, 350, 195];
-
-function add(item: Item) {
-  if (step.value.name === "sending") return;
-  batch(() => {
-    ring();
-    addItem(item.code);
-  });
-}
 
 const matches = (item: Item, sought: string) =>
   [item.code, item.name, item.name_en].some((text) => text?.toLowerCase().includes(sought));
@@ -56,7 +48,7 @@ export function MenuBoard() {
             onKeyDown={({ key, isComposing }) => {
               const item = shown.find(({ code }) => code.toLowerCase() === sought) ?? shown[0];
               if (key !== "Enter" || isComposing || !sought || !item) return;
-              add(item);
+              ringUp({ item: item.code, quantity: 1 });
               search.value = "";
             }}
           />
@@ -96,7 +88,12 @@ function Tile({ item, hue }: { item: Item; hue?: number }) {
     cart.value.lines.reduce((sum, line) => sum + (line.item === item.code ? line.quantity : 0), 0),
   ).value;
   return (
-    <button type="button" class="tile" style={{ "--hue": hue }} onClick={() => add(item)}>
+    <button
+      type="button"
+      class="tile"
+      style={{ "--hue": hue }}
+      onClick={() => ringUp({ item: item.code, quantity: 1 })}
+    >
       <strong>{named(item)}</strong>
       <span>{money(item.price)}</span>
       {count > 0 && <b class="tile-count">{count}</b>}

@@ -1,0 +1,3 @@
+export function Cash() {
+  return null;
+}

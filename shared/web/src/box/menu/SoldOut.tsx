@@ -1,0 +1,3 @@
+export function SoldOut() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function PrinterSetup() {
+  return null;
+}

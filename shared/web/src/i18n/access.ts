@@ -1,0 +1,193 @@
+import { words } from "./words";
+
+const en = {
+  access: {
+    pin: "PIN",
+    pinRule: "4 to 12 digits.",
+    pinKept: "Leave it empty to keep the present one.",
+  },
+
+  setUp: {
+    title: "Welcome to Tillbox",
+    hint: "You will be this store’s first manager. The settings and the menu come next.",
+    name: "Your name",
+    verb: "Set up the store",
+    firstTill: "First till",
+  },
+
+  pair: {
+    title: "Pair this device",
+    hint: "A manager gets a code under Office, then Devices. Scan it, or type it here.",
+    code: "Pairing code",
+    name: "Name for this device",
+    nameExample: "Front counter",
+    verb: "Pair",
+    certificate: "Get the box’s certificate",
+    certificateWhy: "Install it once, and this device knows that it is talking to your box and stops warning you.",
+    unclaimed: "This box is not set up yet. Open the set-up link that it printed when it started.",
+    revoked: "This device is no longer paired. Ask a manager for a new code.",
+  },
+
+  signIn: {
+    who: "Who is on the till?",
+    enterPin: "Enter your PIN.",
+    verb: "Sign in",
+    expired: "You were signed out. Sign in again; nothing was lost.",
+    switchUser: "Lock, or switch user",
+  },
+
+  staff: {
+    title: "Staff",
+    hint: "Each signs in on a paired till with their own PIN.",
+    add: "Add someone",
+    edit: "Edit",
+    name: "Name",
+    role: "Role",
+    roleHint: "Only managers can enter the office.",
+    remove: "Remove",
+    removeTitle: (name: string) => `Remove ${name}?`,
+    removeHint: "They are signed out at once. Their sales stay in the books.",
+    roles: {
+      cashier: "Cashier",
+      manager: "Manager",
+    },
+  },
+
+  devices: {
+    title: "Devices",
+    name: "Name",
+    kind: "Kind",
+    added: "Added",
+    thisOne: "This device",
+    pair: "Pair a device",
+    kindHint: "What is it for? A till asks for a PIN. A kitchen screen does not, and cannot sell.",
+    scan: (url: string) => `Scan this with the new device, or open ${url} on it and type the code.`,
+    qr: "Pairing QR code",
+    expires: (time: string) => `It works once, until ${time}.`,
+    newToken: "New API token",
+    tokenHint: "The program that will use it. A token can do all that a manager can.",
+    createToken: "Create the token",
+    tokenOnce: "Copy it now. It cannot be shown again.",
+    revoke: "Revoke",
+    revokeTitle: (name: string) => `Revoke ${name}?`,
+    revokeHint: "It stops working at once, and needs a new code or token to come back.",
+    kinds: {
+      till: "Till",
+      kitchen: "Kitchen screen",
+      program: "API token",
+    },
+  },
+
+  problems: {
+    bad_pairing_code: "That code is wrong, used or expired. Ask a manager for a new one.",
+    bad_setup_link: "This set-up link has been used, or the box has restarted and printed a new one.",
+    blank_name: "Give a name.",
+    last_manager: "The store must keep one manager. Add another first.",
+    name_taken: "Someone is already called {name}. Add a surname or an initial.",
+    no_such_device: "That device has been revoked already.",
+    no_such_staff: "That person is no longer on the staff.",
+    not_a_till: "Staff sign in on a paired till.",
+    pin_locked: "Too many wrong PINs. Try again in {seconds} seconds.",
+    pin_required: "Give a PIN of 4 to 12 digits.",
+    too_many_devices: "The store has too many devices and tokens. Revoke some.",
+    too_many_guesses: "Too many codes have been tried. Wait a minute.",
+    too_many_staff: "The store has too many staff. Remove someone who has left.",
+    wrong_pin: "That PIN is wrong. Try again.",
+  },
+};
+
+export const access = words(en, {
+  access: {
+    pin: "密码",
+    pinRule: "4 至 12 位数字。",
+    pinKept: "留空则不修改。",
+  },
+
+  setUp: {
+    title: "欢迎使用 Tillbox",
+    hint: "您将成为本店的第一位店长。接下来设置门店并导入菜单。",
+    name: "您的姓名",
+    verb: "开始设置",
+    firstTill: "第一台收银机",
+  },
+
+  pair: {
+    title: "配对此设备",
+    hint: "请店长在“后台”的“设备”中获取配对码，扫码或在此输入。",
+    code: "配对码",
+    name: "设备名称",
+    nameExample: "例如：前台",
+    verb: "配对",
+    certificate: "下载主机证书",
+    certificateWhy: "安装一次后，本设备即可确认连接的是您的主机，浏览器也不再警告。",
+    unclaimed: "主机尚未设置。请打开它启动时显示的设置链接。",
+    revoked: "此设备的配对已失效，请向店长索取新的配对码。",
+  },
+
+  signIn: {
+    who: "请选择收银员。",
+    enterPin: "请输入密码。",
+    verb: "登录",
+    expired: "登录已失效，请重新登录。未完成的操作仍然保留。",
+    switchUser: "锁屏或切换用户",
+  },
+
+  staff: {
+    title: "员工",
+    hint: "每人用自己的密码在已配对的收银机上登录。",
+    add: "添加员工",
+    edit: "编辑",
+    name: "姓名",
+    role: "角色",
+    roleHint: "只有店长可以进入后台。",
+    remove: "删除",
+    removeTitle: (name) => `删除${name}？`,
+    removeHint: "该员工会立即退出登录，其经手的订单仍然保留。",
+    roles: {
+      cashier: "收银员",
+      manager: "店长",
+    },
+  },
+
+  devices: {
+    title: "设备",
+    name: "名称",
+    kind: "类型",
+    added: "添加时间",
+    thisOne: "本机",
+    pair: "配对设备",
+    kindHint: "请选择用途。收银机需要密码登录；厨房屏无需密码，但不能收银。",
+    scan: (url) => `用新设备扫码，或在新设备上打开 ${url} 并输入配对码。`,
+    qr: "配对二维码",
+    expires: (time) => `仅可使用一次，${time} 前有效。`,
+    newToken: "新建 API 令牌",
+    tokenHint: "填写使用它的程序。令牌拥有店长的全部权限。",
+    createToken: "创建令牌",
+    tokenOnce: "请立即复制，关闭后无法再次查看。",
+    revoke: "撤销",
+    revokeTitle: (name) => `撤销${name}？`,
+    revokeHint: "撤销后立即失效，需重新配对或新建令牌才能再次使用。",
+    kinds: {
+      till: "收银机",
+      kitchen: "厨房屏",
+      program: "API 令牌",
+    },
+  },
+
+  problems: {
+    bad_pairing_code: "配对码错误、已使用或已过期，请向店长索取新的配对码。",
+    bad_setup_link: "此设置链接已被使用，或主机重启后已生成新的链接。",
+    blank_name: "请填写名称。",
+    last_manager: "门店至少需要一位店长，请先添加另一位。",
+    name_taken: "已有员工叫{name}，请加以区分。",
+    no_such_device: "该设备已被撤销。",
+    no_such_staff: "该员工已被删除。",
+    not_a_till: "请在已配对的收银机上登录。",
+    pin_locked: "密码错误次数过多，请 {seconds} 秒后重试。",
+    pin_required: "请设置 4 至 12 位数字密码。",
+    too_many_devices: "设备和令牌数量已达上限，请先撤销一些。",
+    too_many_guesses: "尝试次数过多，请一分钟后重试。",
+    too_many_staff: "员工数量已达上限，请先删除已离职的员工。",
+    wrong_pin: "密码错误，请重试。",
+  },
+});

@@ -1,0 +1,25 @@
+import { access } from "./access";
+import { books } from "./books";
+import { common } from "./common";
+import { hq } from "./hq";
+import { kitchen } from "./kitchen";
+import { menu } from "./menu";
+import { office } from "./office";
+import { printers } from "./printers";
+import { till } from "./till";
+
+const parts = [access, books, common, hq, kitchen, menu, office, printers, till] as const;
+
+/** Turns a union of objects into one object that has the members of them all. */
+type Joined<Union> = (Union extends unknown ? (part: Union) => void : never) extends (all: infer All) => void
+  ? All
+  : never;
+
+export type Catalogue = Joined<(typeof parts)[number]["en"]>;
+
+function assemble(language: "en" | "zh"): Catalogue {
+  const texts = parts.map((part) => part[language]);
+  return Object.assign({}, ...texts, { problems: Object.assign({}, ...texts.map(({ problems }) => problems)) });
+}
+
+export const catalogues = { en: assemble("en"), zh: assemble("zh") };

@@ -1,0 +1,7 @@
+/**
+ * One feature's part of the catalogues. The Chinese must have the shape of the English.
+ * Its `problems` go by code, and {name} in one stands for that arg of the problem.
+ */
+export const words = <English extends { problems: object }>(en: English, zh: NoInfer<English>) => ({ en, zh });
+
+export const count = (n: number, noun: string) => `${n} ${noun}${n === 1 ? "" : "s"}`;
