@@ -15,6 +15,9 @@ export type Cart = Request<"POST /v1/orders">["body"];
 export type Pick = Cart["lines"][number];
 export type Order = Answer<"GET /v1/orders/{id}">;
 export type Line = Order["lines"][number];
+export type Summary = Answer<"GET /v1/orders">["orders"][number];
+export type Rules = Answer<"GET /v1/rules">;
+export type Plan = Answer<"GET /v1/resources">;
 export type Ticket = Answer<"GET /v1/kitchen/tickets">["tickets"][number];
 export type Printers = Answer<"GET /v1/printers">;
 export type Printout = Answer<"GET /v1/printouts">["printouts"][number];
@@ -26,6 +29,8 @@ export interface News {
   settings: Settings;
   menu: unknown;
   order: Order;
+  rules: Rules;
+  floor: Plan;
   ticket: Ticket;
   bump: { id: string };
   printers: Printers;

@@ -37,12 +37,13 @@ function unreachable(): never {
 export function client<Api extends Record<keyof Api, { request: unknown; answer: unknown }>>(credentials: Credentials) {
   type Route = keyof Api & string;
 
-  async function open(route: Route, signal: AbortSignal, parts: Parts = {}, key?: string) {
+  async function open(route: Route, signal: AbortSignal, parts: Parts = {}, key?: string, approval?: string) {
     const [method, pattern = ""] = route.split(" ");
     const token = credentials.token();
     const headers = new Headers({ "Content-Type": parts.body instanceof Blob ? "text/csv" : "application/json" });
     if (token) headers.set("Authorization", `Bearer ${encodeURI(token)}`);
     if (method !== "GET") headers.set("Idempotency-Key", key ?? newKey());
+    if (approval) headers.set("Tillbox-Approval", approval);
     const body = parts.body instanceof Blob ? parts.body : JSON.stringify(parts.body);
 
     const response = await fetch(address(pattern, parts), { method, headers, body, signal }).catch(unreachable);
@@ -53,8 +54,13 @@ export function client<Api extends Record<keyof Api, { request: unknown; answer:
     throw new Problem(refusal);
   }
 
-  async function call<R extends Route>(route: R, request: Api[R]["request"], key?: string): Promise<Api[R]["answer"]> {
-    const response = await open(route, AbortSignal.timeout(patienceMs), request as Parts, key);
+  async function call<R extends Route>(
+    route: R,
+    request: Api[R]["request"],
+    key?: string,
+    approval?: string,
+  ): Promise<Api[R]["answer"]> {
+    const response = await open(route, AbortSignal.timeout(patienceMs), request as Parts, key, approval);
     return response.json().catch(unreachable);
   }
 

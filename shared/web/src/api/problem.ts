@@ -20,12 +20,18 @@ export class Problem extends Error {
     return this.body.code;
   }
 
+  /** The right that someone would have to lend for the command to go through, if that is all it lacks. */
+  get wantedRight() {
+    return this.code === "approval_needed" ? String(this.body.args?.right) : undefined;
+  }
+
   /**
    * Whether the command certainly took no effect. A caller's token is checked before their idempotency key,
-   * so being turned away says nothing about an earlier try.
+   * so being turned away says nothing about an earlier try. An approval is asked for after the key is checked.
    */
   get final() {
     const { status } = this.body;
+    if (this.wantedRight) return true;
     return status >= 400 && status < 500 && ![401, 403, 408, 429].includes(status);
   }
 }

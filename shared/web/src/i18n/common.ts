@@ -32,13 +32,30 @@ const en = {
     refused: "An action that was waiting did not go through.",
   },
 
+  approval: {
+    title: "Approval needed",
+    needs: (right: string) =>
+      ({
+        "sales.void": "Voiding what the kitchen has been sent needs a manager.",
+        "sales.comp": "Giving something free needs a manager.",
+        "sales.discount_more": "Taking this much off needs a manager.",
+        "sales.refund": "A refund needs a manager.",
+        "sales.reopen": "Giving payments back needs a manager.",
+        "sales.take_payment": "Taking payment needs a cashier or a manager.",
+      })[right] ?? "This needs a manager.",
+    who: "Who approves",
+    others: "Someone else",
+    pin: "PIN",
+    verb: "Approve",
+  },
+
   stations: {
     kitchen: "Kitchen",
     receipt: "Receipts",
   },
 
   problems: {
-    approval_needed: "That needs a manager’s approval.",
+    approval_needed: "That needs a manager’s approval, so nothing was done.",
     bad_token: "That sign-in is unknown, expired or revoked. Sign in again.",
     body_too_large: "That is too large to send. Split it into smaller parts.",
     body_too_slow: "The network is too slow. Try again nearer the Wi-Fi.",
@@ -89,13 +106,30 @@ export const common = words(en, {
     refused: "有一项等待发送的操作未成功。",
   },
 
+  approval: {
+    title: "需要授权",
+    needs: (right) =>
+      ({
+        "sales.void": "退掉已下厨的菜品需要店长授权。",
+        "sales.comp": "赠送或免收需要店长授权。",
+        "sales.discount_more": "优惠超出限额，需要店长授权。",
+        "sales.refund": "退款需要店长授权。",
+        "sales.reopen": "反结账或退回收款需要店长授权。",
+        "sales.take_payment": "收款需要收银员或店长授权。",
+      })[right] ?? "此操作需要店长授权。",
+    who: "授权人",
+    others: "其他人",
+    pin: "密码",
+    verb: "授权",
+  },
+
   stations: {
     kitchen: "厨房",
     receipt: "小票",
   },
 
   problems: {
-    approval_needed: "此操作需要店长授权。",
+    approval_needed: "此操作需要店长授权，尚未执行。",
     bad_token: "登录凭证无效、已过期或已撤销，请重新登录。",
     body_too_large: "内容过大，请分批发送。",
     body_too_slow: "网络太慢，请靠近 Wi-Fi 后重试。",

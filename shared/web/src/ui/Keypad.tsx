@@ -1,6 +1,6 @@
 import "./Keypad.css";
 import { Delete } from "lucide-preact";
-import { useLayoutEffect } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../i18n";
 
 interface Props {
@@ -13,6 +13,8 @@ interface Props {
 
 /** Digits by finger, or from a real keyboard. It has a point if its pattern accepts one. */
 export function Keypad({ value, accepts, onChange, onEnter }: Props) {
+  const pad = useRef<HTMLDivElement>(null);
+
   function press(key: string) {
     const next = key === "Backspace" ? value.slice(0, -1) : value + key;
     if (accepts.test(next)) onChange(next);
@@ -20,7 +22,9 @@ export function Keypad({ value, accepts, onChange, onEnter }: Props) {
 
   useLayoutEffect(() => {
     function type(event: KeyboardEvent) {
-      if (event.target instanceof HTMLInputElement) return;
+      // A PIN typed into a dialog must not also reach a keypad behind it.
+      const front = [...document.querySelectorAll("dialog:modal")].at(-1) ?? null;
+      if (event.target instanceof HTMLInputElement || pad.current?.closest("dialog") !== front) return;
       if (event.key !== "Enter") return press(event.key);
       if (!value) return;
       event.preventDefault();
@@ -31,7 +35,7 @@ export function Keypad({ value, accepts, onChange, onEnter }: Props) {
   });
 
   return (
-    <div class="keypad">
+    <div class="keypad" ref={pad}>
       {[..."123456789.0"].map((key) =>
         key === "." && !accepts.test("0.") ? (
           <span key={key} />

@@ -64,3 +64,15 @@ export function gate() {
   });
   return { open, opened };
 }
+
+export const dialog = (page: Page, name: string | RegExp) => page.getByRole("dialog", { name, exact: true });
+
+/** A manager approves what the till is asking about. */
+export async function approve(till: Page, name: string, pin: string) {
+  const asking = dialog(till, "Approval needed");
+  await tap(asking, name);
+  await type(asking, pin);
+  await tap(asking, "Approve");
+}
+
+export const hireManager = (box: Program) => box.call("POST /v1/staff", { name: "Boss", role: "manager", pin: "1357" });

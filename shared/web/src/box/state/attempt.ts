@@ -1,5 +1,6 @@
 import type { Answer, Request, Route } from "../../api/box";
 import { newKey } from "../../api/client";
+import { withApproval } from "./approval";
 import { box } from "./session";
 
 let unanswered: { asked: string; key: string } | undefined;
@@ -11,7 +12,8 @@ let unanswered: { asked: string; key: string } | undefined;
 export async function attempt<R extends Route>(route: R, request: Request<R>): Promise<Answer<R>> {
   const asked = JSON.stringify([route, request]);
   if (unanswered?.asked !== asked) unanswered = { asked, key: newKey() };
-  const answer = await box.call(route, request, unanswered.key);
+  const { key } = unanswered;
+  const answer = await withApproval(key, (approval) => box.call(route, request, key, approval));
   unanswered = undefined;
   return answer;
 }

@@ -9,6 +9,10 @@ export const settings = feed({ load: () => box.call("GET /v1/settings", {}), fol
 
 export const menu = feed({ load: () => box.call("GET /v1/menu", {}), reloadOn: ["menu", "settings"] });
 
+export const rules = feed({ load: () => box.call("GET /v1/rules", {}), fold: { rules: (_, next) => next } });
+
+export const plan = feed({ load: () => box.call("GET /v1/resources", {}), fold: { floor: (_, next) => next } });
+
 export const staff = feed({ load: async () => (await box.call("GET /v1/staff", {})).staff });
 
 export const printers = feed({ load: () => box.call("GET /v1/printers", {}), fold: { printers: (_, next) => next } });

@@ -10,6 +10,7 @@ import { newKey } from "../../api/client";
 import { Problem } from "../../api/problem";
 import { read } from "../../lib/stored";
 import { now, pause } from "../../lib/time";
+import { withApproval } from "./approval";
 import { box, me, needsPin } from "./session";
 
 const prefix = "tillbox.unsent.";
@@ -24,26 +25,30 @@ export interface Command<R extends Route = Route> {
   request: Request<R>;
   key: string;
   madeAt: number;
+  /** A manager's word for this one key. Unlike their PIN, it is safe to store. */
+  approval?: string;
 }
 
-const deliveries = signal<{ command: Command; answer: Promise<unknown> }[]>([]);
+/** The answers that this tab is waiting for, by key. */
+const answers = new Map<string, Promise<unknown>>();
+
+/** Those of them that wait for the box, and not for a manager. */
+const sending = signal<{ command: Command; since: number }[]>([]);
 
 /** The commands that have waited long enough for staff to be told. */
 export const overdue = computed(() =>
-  deliveries.value.map(({ command }) => command).filter(({ madeAt }) => now.value - madeAt > 1000),
+  sending.value.filter(({ since }) => now.value - since > 1000).map(({ command }) => command),
 );
-
-const deliveryOf = (key: string) => deliveries.peek().find(({ command }) => command.key === key);
 
 export function command<R extends Route>(route: R, request: Request<R>): Command<R> {
   return { route, request, key: newKey(), madeAt: Date.now() };
 }
 
-async function untilDecided({ route, request, key, madeAt }: Command) {
+async function untilDecided({ route, request, key, madeAt, approval }: Command) {
   for (; Date.now() - madeAt < lifeMs; await pause(retryMs)) {
     if (!me.peek() || needsPin.peek()) continue;
     try {
-      return await box.call(route, request, key);
+      return await box.call(route, request, key, approval);
     } catch (error) {
       if (Problem.from(error).final) throw error;
     }
@@ -51,17 +56,29 @@ async function untilDecided({ route, request, key, madeAt }: Command) {
   throw Problem.local("unsent_too_long");
 }
 
-/** Sends a command until the box answers or refuses it. Delivering it again gives the same answer. */
-export function deliver<R extends Route>(command: Command<R>): Promise<Answer<R>> {
-  let answer = deliveryOf(command.key)?.answer;
-  if (!answer) {
-    localStorage.setItem(prefix + command.key, JSON.stringify(command));
-    answer = untilDecided(command).finally(() => {
-      localStorage.removeItem(prefix + command.key);
-      deliveries.value = deliveries.peek().filter((delivery) => delivery.command !== command);
-    });
-    deliveries.value = [...deliveries.peek(), { command, answer }];
+async function storeAndSend(command: Command, since: number) {
+  localStorage.setItem(prefix + command.key, JSON.stringify(command));
+  sending.value = [...sending.peek(), { command, since }];
+  try {
+    return await untilDecided(command);
+  } finally {
+    localStorage.removeItem(prefix + command.key);
+    sending.value = sending.peek().filter((other) => other.command !== command);
   }
+}
+
+/**
+ * Sends a command until the box answers or refuses it. Delivering it again gives the same answer.
+ * While a manager is asked for, it is not stored, so no other tab and no later sign-in can send it.
+ */
+export function deliver<R extends Route>(command: Command<R>): Promise<Answer<R>> {
+  const { key } = command;
+  const answer =
+    answers.get(key) ??
+    withApproval(key, (approval) =>
+      approval ? storeAndSend({ ...command, approval }, Date.now()) : storeAndSend(command, command.madeAt),
+    ).finally(() => answers.delete(key));
+  answers.set(key, answer);
   return answer as Promise<Answer<R>>;
 }
 
@@ -72,7 +89,7 @@ export function adoptUnsent(adopt: (command: Command) => void) {
       name.startsWith(prefix) ? (read<Command>(localStorage, name) ?? []) : [],
     );
     for (const command of commands.sort((a, b) => a.madeAt - b.madeAt)) {
-      if (command.madeAt < madeBefore && !deliveryOf(command.key)) adopt(command);
+      if (command.madeAt < madeBefore && !answers.has(command.key)) adopt(command);
     }
   }
   sweep(Number.POSITIVE_INFINITY);
