@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/tillbox/tillbox/shared/menu"
 	"github.com/tillbox/tillbox/shared/order"
 )
 
@@ -38,6 +39,14 @@ func (l Language) Guest(d order.Details, call string) string {
 	default:
 		return who
 	}
+}
+
+// Station names a station. Only the default one has a name that the owner did not choose.
+func (l Language) Station(name string) string {
+	if name == menu.Kitchen {
+		return l.Pick("厨房", "Kitchen")
+	}
+	return name
 }
 
 // Choices lists a line's size and modifiers.
