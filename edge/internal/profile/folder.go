@@ -78,9 +78,9 @@ func (f *folder) parse(name string, data []byte, heirs []string) entry {
 	if err != nil {
 		return entry{fault: &Fault{Field: "inherits", Problem: err.Error()}}
 	}
-	// A quirk explains a value, so it goes when the value is set anew.
+	// A quirk explains a value, so it goes when the value is set anew or is not inherited.
 	set := keyLines(data)
-	inherited := slices.DeleteFunc(slices.Clone(p.Quirks), func(q Quirk) bool { return set[q.Key] > 0 })
+	inherited := slices.DeleteFunc(slices.Clone(p.Quirks), func(q Quirk) bool { return set[q.Key] > 0 || q.Key == "usb" })
 	p.Name, p.Identity, p.Quirks = name, Identity{}, nil
 	if err := toml.Unmarshal(data, &p); err != nil {
 		return entry{fault: decodeFault(err)}

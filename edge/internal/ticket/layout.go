@@ -3,7 +3,9 @@ package ticket
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
+	"github.com/go-text/typesetting/segmenter"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -11,63 +13,71 @@ import (
 type Paper struct {
 	// Columns is how many narrow characters of Normal size fit across.
 	Columns int
-	// Width is how many columns a character of Normal size takes.
-	Width func(rune) int
+	// Width is how many columns some text of Normal size takes.
+	Width func(string) int
 }
 
-// Line is one line of print. It fits the paper, and holds no control character.
+// Line is one line of print, which fits the paper. Its columns are of its own Size.
 type Line struct {
+	Indent int
 	Text   string
+	// Gap is the columns between Text and Right, which ends at the paper's edge.
+	Gap   int
+	Right string
+
 	Size   Size
 	Bold   bool
 	Center bool
 }
 
-// Lay breaks a ticket into lines.
-func (p Paper) Lay(t Ticket) (lines []Line) {
-	for _, row := range t.Rows {
-		for _, text := range p.layRow(row) {
-			lines = append(lines, Line{Text: text, Size: row.Size, Bold: row.Bold, Center: row.Center})
-		}
-	}
-	return lines
+// String spaces the line out for a font of fixed width.
+func (l Line) String() string {
+	return strings.Repeat(" ", l.Indent) + l.Text + strings.Repeat(" ", l.Gap) + l.Right
 }
 
-func (p Paper) layRow(row Row) (lines []string) {
-	// The row's own characters are the unit from here on, and Large ones are two columns wide.
-	across := p.Columns
-	if row.Size == Large {
-		across /= 2
+// Clean leaves only what makes a mark or a gap. Accents are joined to their letters, as printers' fonts have them.
+func (r Row) Clean() Row {
+	r.Text, r.Right = clean(r.Text), strings.TrimSpace(clean(r.Right))
+	return r
+}
+
+// Lay breaks a clean row into lines.
+func (p Paper) Lay(row Row) (lines []Line) {
+	add := func(indent int, text string) {
+		lines = append(lines, Line{Indent: indent, Text: text, Size: row.Size, Bold: row.Bold, Center: row.Center})
+	}
+	// The row's own characters are the unit from here on.
+	wide, _ := row.Size.Scale()
+	across := p.Columns / wide
+	endWith := func(line *Line, right string) {
+		line.Gap, line.Right = max(across-line.Indent-p.Width(line.Text)-p.Width(right), 0), right
 	}
 	if row.Rule {
-		return []string{strings.Repeat("-", across)}
+		add(0, strings.Repeat("-", across))
+		return lines
 	}
-	indent := row.Indent
-	if row.Size == Large {
-		indent = (indent + 1) / 2
-	}
-	indent = min(max(indent, 0), across/2)
-	margin, room := spaces(indent), across-indent
-	text, right := clean(row.Text), strings.TrimSpace(clean(row.Right))
+	indent := min(max((row.Indent+wide-1)/wide, 0), across/2)
+	room := across - indent
 
 	// Right keeps its column clear all the way down, unless that would squeeze the text into a sliver.
-	beside := room - p.measure(right) - 1
-	if right != "" && (beside >= room/3 || beside >= p.measure(text)) {
-		for _, line := range p.wrap(text, beside) {
-			lines = append(lines, margin+line)
+	beside := room - p.Width(row.Right) - 1
+	if row.Right != "" && (beside >= room/3 || beside >= p.Width(row.Text)) {
+		for _, text := range p.wrap(row.Text, beside) {
+			add(indent, text)
 		}
-		lines[0] += spaces(across-p.measure(lines[0]+right)) + right
+		endWith(&lines[0], row.Right)
 		return lines
 	}
 
-	if text != "" || right == "" {
-		for _, line := range p.wrap(text, room) {
-			lines = append(lines, margin+line)
+	if row.Text != "" || row.Right == "" {
+		for _, text := range p.wrap(row.Text, room) {
+			add(indent, text)
 		}
 	}
-	if right != "" {
-		for _, line := range p.wrap(right, across) {
-			lines = append(lines, spaces(across-p.measure(line))+line)
+	if row.Right != "" {
+		for _, right := range p.wrap(row.Right, across) {
+			add(0, "")
+			endWith(&lines[len(lines)-1], right)
 		}
 	}
 	return lines
@@ -84,39 +94,54 @@ func (p Paper) wrap(text string, room int) (lines []string) {
 	}
 }
 
-// lineEnd finds where to break text: at the last space that fits, or else after the last character that does.
-// It takes at least one character, so that wrapping always ends.
+// lineEnd finds where to break text: at the last space that fits, or else after the last letter that does, with its
+// marks. It takes at least one character, so that wrapping always ends.
 func (p Paper) lineEnd(text string, room int) int {
-	used, space := 0, 0
-	for i, r := range text {
-		if r == ' ' {
-			space = i
+	if p.Width(text) <= room {
+		return len(text)
+	}
+	var letters segmenter.Segmenter
+	letters.Init([]rune(text))
+	end, space := 0, 0
+	for each := letters.GraphemeIterator(); each.Next(); {
+		letter := string(each.Grapheme().Text)
+		if letter == " " {
+			space = end
 		}
-		if used += p.Width(r); used <= room || i == 0 {
+		// Joined letters change shape, so a line is not as wide as the sum of them.
+		if p.Width(text[:end+len(letter)]) <= room {
+			end += len(letter)
 			continue
 		}
+		if end == 0 {
+			return p.letterEnd(letter, room)
+		}
 		// A word that must be broken anyway, as a Chinese sentence often must, may as well start on this line.
-		if word, _, _ := strings.Cut(text[space+1:], " "); space > 0 && (r == ' ' || p.measure(word) <= room) {
+		if word, _, _ := strings.Cut(text[space+1:], " "); space > 0 && (letter == " " || p.Width(word) <= room) {
 			return space
 		}
-		return i
+		break
 	}
-	return len(text)
+	return end
 }
 
-func (p Paper) measure(text string) (columns int) {
-	for _, r := range text {
-		columns += p.Width(r)
+// letterEnd breaks a letter that is too wide by itself, as when each of its many marks prints as a placeholder.
+func (p Paper) letterEnd(letter string, room int) int {
+	for i, r := range letter {
+		if i > 0 && p.Width(letter[:i+utf8.RuneLen(r)]) > room {
+			return i
+		}
 	}
-	return columns
+	return len(letter)
 }
 
-// clean leaves only what makes a mark or a gap. Accents are joined to their letters, as printers' fonts have them.
 func clean(text string) string {
 	return norm.NFC.String(strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
 			return ' '
+		case unicode.Is(unicode.Join_Control, r): // Persian and Indic spelling needs them.
+			return r
 		case unicode.In(r, unicode.Cc, unicode.Cf, unicode.Variation_Selector):
 			return -1
 		default:
@@ -124,5 +149,3 @@ func clean(text string) string {
 		}
 	}, text))
 }
-
-func spaces(n int) string { return strings.Repeat(" ", max(n, 0)) }

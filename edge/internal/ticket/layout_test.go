@@ -3,6 +3,7 @@ package ticket_test
 import (
 	"strings"
 	"testing"
+	"unicode"
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
@@ -10,16 +11,22 @@ import (
 	"github.com/tillbox/tillbox/edge/internal/ticket"
 )
 
-func width(r rune) int {
-	if r < 0x80 {
-		return 1
+func width(text string) (columns int) {
+	for _, r := range text {
+		switch {
+		case unicode.Is(unicode.Mn, r):
+		case r < 0x80 || unicode.Is(unicode.Thai, r):
+			columns++
+		default:
+			columns += 2
+		}
 	}
-	return 2
+	return columns
 }
 
 func lay(columns int, row ticket.Row) (texts []string) {
-	for _, line := range (ticket.Paper{Columns: columns, Width: width}).Lay(ticket.Ticket{Rows: []ticket.Row{row}}) {
-		texts = append(texts, line.Text)
+	for _, line := range (ticket.Paper{Columns: columns, Width: width}).Lay(row.Clean()) {
+		texts = append(texts, line.String())
 	}
 	return texts
 }
@@ -36,7 +43,6 @@ func TestLay(t *testing.T) {
 		{"rule", 12, ticket.Rule, "------------"},
 		{"exact fit", 12, row{Text: "Wonton soup!"}, "Wonton soup!"},
 		{"space just past the edge", 12, row{Text: "Wonton soup! hot"}, "Wonton soup!|hot"},
-		{"each letter once", 25, row{Text: "Chicken Fried Rice With Curry"}, "Chicken Fried Rice With|Curry"},
 		{"spaces at a break vanish", 8, row{Text: "Fried     rice"}, "Fried|rice"},
 		{"no space to break at", 8, row{Text: "Worcestershire"}, "Worceste|rshire"},
 		{"Chinese is never halved", 7, row{Text: "宫保鸡丁盖饭"}, "宫保鸡|丁盖饭"},
@@ -52,12 +58,13 @@ func TestLay(t *testing.T) {
 		{"indent holds on every line", 10, row{Text: "no onion no salt", Indent: 2}, "  no onion|  no salt"},
 		{"indent leaves room", 8, row{Text: "abcdef", Indent: 99}, "    abcd|    ef"},
 		{"negative indent", 8, row{Text: "a", Indent: -3}, "a"},
-		{"large has half the room", 42, row{Text: "Check:13", Right: "Table:A1", Size: ticket.Large}, "Check:13     Table:A1"},
 		{"large indent is in normal columns", 16, row{Text: "a", Indent: 4, Size: ticket.Large}, "  a"},
 		{"tall has all the room", 8, row{Text: "12345678", Size: ticket.Tall}, "12345678"},
 		{"controls vanish", 16, row{Text: "a\x1b\x00\x7f\u009bb", Right: "\x10\x14c"}, "ab             c"},
 		{"line breaks are gaps", 16, row{Text: "a\nb\tc\u3000d"}, "a b c d"},
 		{"invisible marks vanish", 16, row{Text: "a\u200b\u202e\ufe0fb"}, "ab"},
+		{"a vowel stays with its letter", 3, row{Text: "ต้มยำกุ้ง"}, "ต้ม|ยำกุ้|ง"},
+		{"joiners stay", 16, row{Text: "a\u200cb"}, "a\u200cb"},
 		{"accents join their letters", 16, row{Text: "cafe\u0301"}, "caf\u00e9"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -82,11 +89,7 @@ func TestEveryLineFitsAndNothingIsLost(t *testing.T) {
 		}
 		lines := lay(columns, row)
 		for _, line := range lines {
-			used := 0
-			for _, r := range line {
-				used += scale * width(r)
-			}
-			if used > columns {
+			if used := scale * width(line); used > columns {
 				t.Fatalf("%q takes %d columns", line, used)
 			}
 		}

@@ -50,6 +50,18 @@ const (
 	Large Size = "large"
 )
 
+// Scale is how many times wider and higher than Normal the size is.
+func (s Size) Scale() (wide, high int) {
+	switch s {
+	case Tall:
+		return 1, 2
+	case Large:
+		return 2, 2
+	default:
+		return 1, 1
+	}
+}
+
 // Rule is a line across the paper.
 var Rule = Row{Rule: true}
 
