@@ -20,7 +20,7 @@ generate: $(MODULES) ## The screens' API types and their committed bundle
 test: test-go test-browser ## Go tests with the race detector, and the browser tests
 
 test-go:
-	$(NEEDS) gcc
+	$(NEEDS) gcc font
 	go test -race -count=1 ./...
 
 test-browser: build $(MODULES)
@@ -28,8 +28,8 @@ test-browser: build $(MODULES)
 	npm --prefix $(WEB) test
 
 test-system: ## The tests that need root or other servers
-	$(NEEDS) postgresql redis
-	go test -count=1 -tags system ./cloud/... ./test/bench/... ./test/rig/...
+	$(NEEDS) postgresql redis node font
+	go test -count=1 -tags system ./cloud/... ./edge/internal/render ./test/bench/... ./test/rig/...
 
 lint: $(GOLANGCI) $(MODULES) ## Every linter, and a check that what is generated is fresh
 	go mod tidy -diff

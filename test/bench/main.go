@@ -30,6 +30,7 @@ type part struct {
 var parts = []part{
 	{"throughput", throughput},
 	{"latency", latency},
+	{"service", service},
 	{"rendering", rendering},
 }
 
