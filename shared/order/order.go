@@ -84,7 +84,7 @@ func (d Discount) off(a money.Amount) money.Amount { return min(a, d.Amount+a-a.
 type Settlement struct {
 	Receipt  string        `json:"receipt,omitzero" doc:"Receipts are numbered with no gaps."`
 	PaidDate calendar.Date `json:"paid_date,omitzero" doc:"The business day that the sale counts on."`
-	PaidAt   time.Time     `json:"paid_at,omitzero"`
+	PaidAt   time.Time     `json:"paid_at,omitzero" doc:"With the store's offset, so that its hour is the one on the store's wall."`
 }
 
 // Sums are added up from the lines, the payments and the refunds. Voided lines count for nothing.

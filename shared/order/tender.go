@@ -25,6 +25,8 @@ type Payment struct {
 	Name      string `json:"name,omitzero" doc:"Of a method that the owner defined."`
 	NameEn    string `json:"name_en,omitzero"`
 	Reference string `json:"reference,omitzero"`
+	// Kind is kept because a voucher that brings nothing in would otherwise look like a sale on account.
+	Kind MethodKind `json:"kind,omitzero" enum:"external,account,voucher" doc:"Left out for cash."`
 
 	Amount     money.Amount `json:"amount" doc:"What was tendered."`
 	Change     money.Amount `json:"change,omitzero"`
@@ -72,13 +74,13 @@ func (d *Draft) Pay(t Tender) error {
 	if d.o.addUp(); !last {
 		return nil
 	}
-	d.event.Settled = &Settlement{PaidDate: d.in.Date, PaidAt: d.in.Now.UTC()}
+	d.event.Settled = &Settlement{PaidDate: d.in.Date, PaidAt: d.in.Now}
 	return d.o.move(settle)
 }
 
 func (d *Draft) payment(m Method, t Tender) (Payment, error) {
 	p := Payment{
-		Method: m.Code, Name: m.Name, NameEn: m.NameEn, Reference: strings.TrimSpace(t.Reference),
+		Method: m.Code, Name: m.Name, NameEn: m.NameEn, Kind: m.Kind, Reference: strings.TrimSpace(t.Reference),
 		Amount: t.Amount, Tip: t.Tip, WrittenOff: t.WriteOff,
 	}
 	offered, owed := t.Amount-t.Tip, d.o.Due-t.WriteOff

@@ -2,6 +2,7 @@ package order_test
 
 import (
 	"testing"
+	"time"
 
 	"github.com/tillbox/tillbox/shared/event"
 	"github.com/tillbox/tillbox/shared/money"
@@ -36,9 +37,16 @@ func TestTenders(t *testing.T) {
 		s.Rules.CashStep = c.step
 		o := s.do(s.open(c.price), tender(c.tender))
 		got := o.Payments[0]
-		got.Method, got.Name, got.Amount = "", "", 0
+		got.Method, got.Name, got.Kind, got.Amount = "", "", "", 0
 		equal(t, []any{got, o.Due, o.Status == order.Paid, o.Lines[0].Fired}, []any{c.want, c.due, c.due == 0, c.due == 0})
 	}
+}
+
+func TestAPaymentKeepsWhatReportsNeed(t *testing.T) {
+	s := newShop(t)
+	s.Now = s.Now.In(time.FixedZone("", 5*3600+1800))
+	o := s.do(s.open("10000"), tender(order.Tender{Method: "voucher", Amount: 10000}))
+	equal(t, []any{o.Payments[0].Kind, o.PaidAt.Format("15:04")}, []any{order.Voucher, "20:30"})
 }
 
 func TestAsk(t *testing.T) {

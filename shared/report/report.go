@@ -1,4 +1,6 @@
-// Package report says what an order adds to a day's figures. The box and HQ both count with it.
+// Package report adds a journal up into statements, shifts and Z reports. The box and HQ both count with it.
+//
+// There is no I/O here, no clock and no setting: the same entries always give the same figures.
 package report
 
 import (

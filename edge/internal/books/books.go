@@ -1,20 +1,23 @@
-// Package books adds the journal up into days.
+// Package books adds the journal up into days, and closes them with Z reports.
+//
+// The books follow the journal from beside the writer, so a sale pays nothing for them. They catch up whenever they
+// are read, and from time to time in Run. They hold only what is not yet closed: a closed day is its Z reports.
 package books
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tillbox/tillbox/edge/internal/bills"
 	"github.com/tillbox/tillbox/edge/internal/journal"
 	"github.com/tillbox/tillbox/edge/internal/live"
 	"github.com/tillbox/tillbox/edge/internal/spool"
 	"github.com/tillbox/tillbox/edge/internal/store"
-	"github.com/tillbox/tillbox/shared/api"
 	"github.com/tillbox/tillbox/shared/auth"
-	"github.com/tillbox/tillbox/shared/calendar"
 	"github.com/tillbox/tillbox/shared/money"
 	"github.com/tillbox/tillbox/shared/order"
 	"github.com/tillbox/tillbox/shared/problem"
@@ -22,8 +25,13 @@ import (
 	"github.com/tillbox/tillbox/shared/rows"
 )
 
-// Read is the right to see the reports.
-const Read auth.Right = "reports.read"
+// The rights over the books.
+const (
+	// Read is for seeing, printing and exporting the reports.
+	Read auth.Right = "reports.read"
+	// CloseDay is for making a Z report by hand. A manager can lend it on the spot.
+	CloseDay auth.Right = "reports.close_day"
+)
 
 // Config is what the books stand on.
 type Config struct {
@@ -34,63 +42,130 @@ type Config struct {
 	Log     *slog.Logger
 }
 
-// Day is one business day's sales.
-type Day struct {
-	Date calendar.Date `json:"date"`
-	report.Figures
-	Currency money.Currency `json:"currency"`
-	Digits   int            `json:"digits"`
-}
-
-// Books are the days.
+// Books follow the journal.
 type Books struct {
-	cfg     Config
-	mu      sync.Mutex
-	through int64
-	days    map[calendar.Date]Day
+	cfg Config
+	// latest holds only what has been committed, and is never changed once it is here.
+	latest atomic.Pointer[snapshot]
+	// catchingUp lets one goroutine do the work for all who wait. The writer never takes it.
+	catchingUp sync.Mutex
 }
 
-// Open loads the books.
-func Open(_ context.Context, cfg Config) (*Books, error) {
-	return &Books{cfg: cfg, days: map[calendar.Date]Day{}}, nil
+// snapshot is the ledger as far as a journal position.
+type snapshot struct {
+	Through int64 `json:"through"`
+	report.Ledger
 }
 
-// Run keeps the books until ctx ends.
-func (*Books) Run(context.Context) error { return nil }
-
-// Verify checks the stored books against the journal.
-func Verify(context.Context, rows.Querier) error { return nil }
-
-func (b *Books) day(ctx context.Context, date calendar.Date) (_ Day, err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.through, err = bills.Walk(ctx, b.cfg.Journal.Readers, b.through, func(_ *journal.Placed, step *order.Step) error {
-		if step != nil {
-			b.days[step.Date] = Day{Figures: b.days[step.Date].Plus(report.Of(step)), Currency: step.After.Currency}
-		}
-		return nil
-	})
-	currency := cmp.Or(b.days[date].Currency, b.cfg.Store.Currency())
-	return Day{date, b.days[date].Figures, currency, currency.Digits()}, err
-}
-
-// FollowCurrency refuses a change that would put two currencies into one day's figures.
-func (b *Books) FollowCurrency(tx *journal.Tx, from, _ money.Currency) error {
-	today, err := b.day(tx.Context(), b.cfg.Store.Today())
-	if err == nil && today.Figures != (report.Figures{}) {
-		err = problem.Conflict("currency_in_use", "There are sales today in %s. Change the currency before a day's first sale.", from)
+func stored(ctx context.Context, q rows.Querier) (*snapshot, error) {
+	s, _, err := rows.One(ctx, q, rows.Document[snapshot], `SELECT document FROM books`)
+	if err != nil {
+		return nil, fmt.Errorf("read the books: %w", err)
 	}
-	return err
+	return &s, nil
 }
 
-type dayInput struct {
-	Date calendar.Date `query:"date" format:"date" doc:"Today's business date, if left out."`
+// Open loads the books as they were last stored.
+func Open(ctx context.Context, cfg Config) (*Books, error) {
+	s, err := stored(ctx, cfg.Journal.Readers)
+	b := &Books{cfg: cfg}
+	b.latest.Store(s)
+	return b, err
 }
 
-// Routes serves the reports.
-func (b *Books) Routes(s *api.Server) {
-	api.Route(s, api.Op{ID: "dayReport", Route: "GET /v1/reports/day", Right: Read, Summary: "A business day's sales"},
-		func(ctx context.Context, in *dayInput) (Day, error) {
-			return b.day(ctx, cmp.Or(in.Date, b.cfg.Store.Today()))
+var errFarEnough = errors.New("far enough")
+
+// advance returns the snapshot as far as a position, or with an error as far as it got. It leaves s as it is.
+func (s *snapshot) advance(ctx context.Context, q rows.Querier, to int64) (_ *snapshot, err error) {
+	if s.Through >= to {
+		return s, nil
+	}
+	next := &snapshot{Ledger: s.Clone()}
+	next.Through, err = bills.Walk(ctx, q, s.Through, func(entry *journal.Placed, step *order.Step) error {
+		if entry.Pos > to {
+			return errFarEnough
+		}
+		return next.Post(&entry.Entry, step)
+	})
+	if errors.Is(err, errFarEnough) {
+		err = nil
+	}
+	return next, err
+}
+
+// catchUp returns books that hold every command answered before it was called. It does not chase later ones,
+// and if ctx ends first, the work so far is kept for the next caller.
+func (b *Books) catchUp(ctx context.Context) (*snapshot, error) {
+	end, _, err := rows.One(ctx, b.cfg.Journal.Readers, rows.Value[int64], `SELECT max(pos) FROM journal`)
+	if err != nil {
+		return nil, err
+	}
+	b.catchingUp.Lock()
+	defer b.catchingUp.Unlock()
+	s, err := b.latest.Load().advance(ctx, b.cfg.Journal.Readers, end)
+	b.latest.Store(s)
+	return s, err
+}
+
+// Ledger returns what is not yet closed, with every command that has been answered. It must not be changed.
+func (b *Books) Ledger(ctx context.Context) (*report.Ledger, error) {
+	s, err := b.catchUp(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &s.Ledger, nil
+}
+
+// maxTail is the most entries that a command folds while it holds the writer: a few of the writer's batches.
+const maxTail = 1024
+
+var errBehind = problem.Unavailable("books_behind", "The box is still adding up the latest sales. Try again in a moment.")
+
+// exact returns the ledger as a command sees it. That is a copy which nobody else gets, since the batch may yet be
+// rolled back.
+func (b *Books) exact(tx *journal.Tx) (*report.Ledger, error) {
+	s := b.latest.Load()
+	if tx.Position()-s.Through > maxTail {
+		return nil, errBehind
+	}
+	s, err := s.advance(tx.Context(), tx, tx.Position())
+	return &s.Ledger, err
+}
+
+// Do is journal.Do for a command that needs the ledger as it is at that very point. It must not change the ledger.
+func Do[A any](ctx context.Context, b *Books, request any, run func(*journal.Tx, *report.Ledger) (A, error)) (answer A, err error) {
+	for err = errBehind; errors.Is(err, errBehind); {
+		if _, err := b.catchUp(ctx); err != nil {
+			return answer, err
+		}
+		answer, err = journal.Do(ctx, b.cfg.Journal, request, func(tx *journal.Tx) (none A, _ error) {
+			ledger, err := b.exact(tx)
+			if err != nil {
+				return none, err
+			}
+			return run(tx, ledger)
 		})
+	}
+	return answer, err
+}
+
+// FollowCurrency refuses a change that would put two currencies into one day's figures, or into one shift.
+func (b *Books) FollowCurrency(tx *journal.Tx, from, _ money.Currency) error {
+	ledger, err := b.exact(tx)
+	if err != nil {
+		return err
+	}
+	today := b.cfg.Store.Get(tx).Calendar().Date(tx.Now())
+	closed, err := summariesOf(tx.Context(), tx, today, tx.Position())
+	if err != nil {
+		return err
+	}
+	inUse := len(closed)+len(ledger.Shifts) > 0
+	for i := range ledger.Sheets {
+		inUse = inUse || ledger.Sheets[i].Date == today
+	}
+	if inUse {
+		return problem.Conflict("currency_in_use", "There are sales today, or an open shift, in %s. Change the currency before a day begins.", from)
+	}
+	return nil
 }
