@@ -142,6 +142,7 @@ func (d *Draft) Event() (*Event, error) {
 			e.Removed = append(e.Removed, id)
 		}
 	}
+	e.Added = slices.Grow(e.Added, len(d.o.Lines)+len(e.Removed)-len(d.before.Lines))
 	// A table's food is cooked before it is paid for, and a counter's only after. Nothing stays held on a paid bill.
 	for i := range d.o.Lines {
 		line := &d.o.Lines[i]

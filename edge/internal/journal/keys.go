@@ -51,9 +51,11 @@ func newKey(call *auth.Call, request any) (*key, error) {
 // command; they gather in memory instead, and go to disk in sorted runs. Only the writer touches it.
 type keyIndex struct {
 	recent map[int64]int64
-	staged []int64
-	limit  int
-	full   chan struct{}
+	// spilled has a bit set for each key on disk, so that a new key is seldom looked for there.
+	spilled [1 << 17]uint64
+	staged  []int64
+	limit   int
+	full    chan struct{}
 }
 
 type keyAt struct{ id, pos int64 }
@@ -64,15 +66,30 @@ func (k *keyIndex) load(ctx context.Context, q rows.Querier, limit int) error {
 	if err != nil {
 		return err
 	}
+	if err := rows.Each(ctx, q, rows.Value[int64], func(id *int64) error { k.mark(*id); return nil }, `SELECT key FROM spilled_keys`); err != nil {
+		return err
+	}
 	return rows.Each(ctx, q, func(r *keyAt) []any { return []any{&r.id, &r.pos} },
 		func(r *keyAt) error { k.recent[r.id] = r.pos; return nil },
 		`SELECT key, pos FROM journal WHERE pos > ? AND key IS NOT NULL`, through)
+}
+
+func (k *keyIndex) bit(id int64) (word *uint64, mask uint64) {
+	return &k.spilled[uint64(id)>>6%uint64(len(k.spilled))], 1 << (id & 63)
+}
+
+func (k *keyIndex) mark(id int64) {
+	word, mask := k.bit(id)
+	*word |= mask
 }
 
 // recall returns the first answer to a key, or nil if the key is new.
 func (k *keyIndex) recall(tx *Tx, sent *key) (answer []byte, err error) {
 	pos, found := k.recent[sent.id]
 	if !found {
+		if word, mask := k.bit(sent.id); *word&mask == 0 {
+			return nil, nil
+		}
 		pos, found, err = rows.One(tx.Context(), tx, rows.Value[int64], `SELECT pos FROM spilled_keys WHERE key = ?`, sent.id)
 		if err != nil || !found {
 			return nil, err
@@ -148,6 +165,7 @@ func (j *Journal) spill(ctx context.Context, today int64, sweep bool) error {
 		}
 		err := j.Run(ctx, func(tx *Tx) error {
 			for _, k := range run {
+				j.keys.mark(k.id)
 				if err := tx.Exec(`INSERT OR REPLACE INTO spilled_keys VALUES (?, ?, ?)`, k.id, k.pos, today); err != nil {
 					return err
 				}
