@@ -31,10 +31,11 @@ const (
 )
 
 var (
-	// These carry the whole ticket: one that is new, one that has been made, and one that has changed in any other way.
+	// These carry the whole ticket: one that is new, and one that has changed in any way.
 	ticketTopic = live.Topic{Name: "ticket", Right: Cook}
-	bumpTopic   = live.Topic{Name: "bump", Right: Cook}
 	changeTopic = live.Topic{Name: "ticket_changed", Right: Cook}
+	// bumpTopic names a ticket that has been made.
+	bumpTopic = live.Topic{Name: "bump", Right: Cook}
 	// pickupTopic carries nothing. It says that the numbers may have changed.
 	pickupTopic = live.Topic{Name: "pickup", Right: SeePickup}
 )

@@ -76,12 +76,11 @@ func (k *Kitchen) mark(tx *journal.Tx, kind event.Kind, line *int, ids ...string
 			return err
 		}
 		tx.OnCommit(func() {
-			switch t := k.board.mark(t.ID, m, at); {
-			case t == nil:
-			case kind == bumped && t.made():
-				k.publish(bumpTopic, t)
-			default:
+			if t := k.board.mark(t.ID, m, at); t != nil {
 				k.publish(changeTopic, t)
+				if kind == bumped && t.made() {
+					k.Hub.Publish(bumpTopic, Marked{t.ID})
+				}
 			}
 		})
 	}

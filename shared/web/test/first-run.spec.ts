@@ -1,66 +1,71 @@
-import type { Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
+import { atStep, claim, describeStore, pairDevice, setUpRestaurant } from "./support/guide";
 import { alert, figure, pay, ring, signIn, tap, visit } from "./support/steps";
 
-async function chooseFile(page: Page, rows: string) {
-  const buffer = Buffer.from(`code,name,name_en,price\n${rows}`);
-  await page.locator("[type=file]").setInputFiles({ name: "menu.csv", mimeType: "text/csv", buffer });
-}
+test("the guide offers the browser's time zone, resumes after a reload, and can be skipped", async ({
+  start,
+  browser,
+}) => {
+  const box = await start("tillbox");
+  const context = await browser.newContext({ timezoneId: "Asia/Tokyo" });
+  const owner = await context.newPage();
+  await claim(owner, box);
+  await expect(owner).toHaveURL(`${box.url}/#/till`);
+  await describeStore(owner, { name: "Corner Cafe", taxAdded: true });
+  expect(await box.call("GET /v1/settings")).toMatchObject({
+    name: "Corner Cafe",
+    time_zone: "Asia/Tokyo",
+    language: "en",
+    tax_added: true,
+  });
+
+  await tap(owner, "Next");
+  await owner.reload();
+  await atStep(owner, "Tables");
+  await tap(owner, "Finish later");
+  await owner.reload();
+  await visit(owner, "Office");
+  await visit(owner, "Settings");
+  await tap(owner, "Set-up guide");
+  for (const way of ["Skip", "Skip", "Next", "Next", "Next", "Next", "Start selling"]) await tap(owner, way);
+  await expect(owner.getByRole("link", { name: "Till", exact: true })).toHaveAttribute("aria-current", "page");
+  await context.close();
+});
 
 test("from the set-up link to a cashier's first sale", async ({ start, page: owner, device }) => {
   const box = await start("tillbox");
-
-  await test.step("set up", async () => {
-    await owner.goto(box.link);
-    await expect(owner).toHaveURL(`${box.url}/#/setup`);
-    await owner.getByLabel("Your name").fill("Owner");
-    await owner.getByLabel("PIN").fill("1357");
-    await tap(owner, "Set up the store");
-    await owner.getByLabel("Store name").fill("Corner Cafe");
-    await owner.getByLabel("Currency").selectOption("JPY");
-    await tap(owner, "Save, and go on to the menu");
-  });
-
-  await test.step("import a menu", async () => {
-    await tap(owner, "Import a menu");
-    await chooseFile(owner, "1,咖啡,Coffee,480\n2,蛋糕,Cake,cheap\n");
-    await expect(alert(owner, "Row 3, price")).toBeVisible();
-    await chooseFile(owner, "1,咖啡,Coffee,480\n2,蛋糕,Cake,650\n");
-    await expect(owner.getByText("2 to add, 0 to update, 0 unchanged")).toBeVisible();
-    expect((await box.call("GET /v1/menu")).items).toEqual([]);
-    await tap(owner, "Import");
-    await expect(owner.getByRole("row", { name: "Cake" })).toContainText("¥650");
-  });
-
-  await test.step("add a cashier", async () => {
-    await visit(owner, "Staff");
-    await tap(owner, "Add someone");
-    await owner.getByLabel("Name").fill("Cashier");
-    await owner.getByLabel("PIN").fill("2468");
-    await tap(owner, "Save");
-    await expect(owner.getByRole("row", { name: "Cashier" })).toBeVisible();
-  });
-
   const tablet = await device(box.url);
-  await test.step("pair a tablet", async () => {
-    await visit(owner, "Devices");
-    await tap(owner, "Pair a device");
-    await tap(owner, "Till");
-    await tablet.getByLabel("Pairing code").fill(await figure(owner, "Pairing code").innerText());
-    await tablet.getByLabel("Name for this device").fill("Counter");
-    await tap(tablet, "Pair");
-    await tap(owner.getByRole("dialog"), "Close");
+
+  await test.step("follow the guide", async () => {
+    await setUpRestaurant(owner, box, {
+      name: "Corner Cafe",
+      currency: "JPY",
+      menu: "code,name,name_en,price\n1,咖啡,Coffee,480\n2,蛋糕,Cake,650\n",
+      tables: [{ first: "A1", last: "A20" }],
+      staff: [{ name: "Cashier", role: "Cashier", pin: "2468" }],
+      devices: () => pairDevice(owner, tablet, "Till", "Counter"),
+    });
+    await expect(owner.locator(".tile", { hasText: "Cake" })).toContainText("¥650");
+    expect((await box.call("GET /v1/resources")).resources).toHaveLength(20);
   });
 
   await test.step("sign in and sell", async () => {
     await signIn(tablet, "Cashier", "0000");
     await expect(alert(tablet, "That PIN is wrong")).toBeVisible();
     await signIn(tablet, "Cashier", "2468");
-    await expect(tablet.getByRole("link")).toHaveText(["Till", "Tables", "Sales", "Kitchen", "Printers"]);
+    await expect(tablet.getByRole("link")).toHaveText([
+      "Till",
+      "Tables",
+      "Sales",
+      "Kitchen",
+      "Sold out",
+      "Drawer",
+      "Printers",
+    ]);
     await ring(tablet, { name: "Coffee" });
     await pay(tablet, "¥1,000");
     await expect(figure(tablet, "Change")).toHaveText("¥520");
-    await visit(owner, "Figures");
+    await visit(owner, "Office");
     await expect(owner.getByRole("definition").first()).toHaveText("¥480");
   });
 

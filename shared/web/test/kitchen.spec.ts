@@ -1,13 +1,24 @@
+import type { Page } from "@playwright/test";
 import { expect, test } from "./support/fixtures";
+import { pairDevice } from "./support/guide";
 import { lan } from "./support/lan";
-import { alert, gate, noodles, pair, rice, sell, tap, tea } from "./support/steps";
+import type { Program } from "./support/programs";
+import { alert, button, gate, noodles, pair, rice, sell, tap, tea, visit } from "./support/steps";
+
+const kitchenOf = (box: Program) => box.link.replace("#/till", "#/kitchen");
+
+const card = (page: Page, name: string) => page.getByRole("article", { name });
+
+const dish = (page: Page, { name }: { name: string }) => page.getByRole("article").getByRole("button", { name });
+
+const lines = (...items: { code: string }[]) => items.map(({ code }) => ({ item: code, quantity: 2 }));
 
 test("a kitchen that loses its LAN says so, then shows each ticket once", async ({ box, page }) => {
   const wifi = await lan(box.url);
   try {
     await page.goto(`${wifi.url}/#/kitchen?device=${await pair(box, "kitchen")}`);
     await expect(page.getByText("All caught up")).toBeVisible();
-    await expect(page.getByRole("link")).toHaveText(["Kitchen", "Printers"]);
+    await expect(page.getByRole("link")).toHaveText(["Kitchen", "Sold out", "Printers"]);
 
     wifi.cut();
     for (const item of [noodles, rice, tea]) await sell(box, item);
@@ -37,7 +48,7 @@ test("news that races the loading of the tickets is not lost", async ({ box, pag
     },
     { times: 1 },
   );
-  await page.goto(box.link.replace("#/till", "#/kitchen"));
+  await page.goto(kitchenOf(box));
   await read.opened;
 
   const [first] = (await box.call("GET /v1/kitchen/tickets")).tickets;
@@ -50,8 +61,99 @@ test("news that races the loading of the tickets is not lost", async ({ box, pag
 test("tickets age by the box's clock, not the screen's", async ({ box, page }) => {
   await sell(box, noodles);
   await page.clock.install({ time: "2001-01-01" });
-  await page.goto(box.link.replace("#/till", "#/kitchen"));
+  await page.goto(kitchenOf(box));
   await expect(page.getByRole("time")).toHaveText(/^0:\d\d$/);
   await page.clock.setSystemTime("2001-01-01T00:20Z");
   await expect(page.getByLabel("Late")).toBeVisible();
+});
+
+test("a cook bumps by dish and by ticket, sees totals, and recalls", async ({ box, page }) => {
+  await box.call("POST /v1/orders", { table: "A1", lines: lines(noodles, rice) });
+  await sell(box, noodles);
+  await page.goto(kitchenOf(box));
+  await tap(page, "Totals");
+  const totals = page.getByRole("complementary", { name: "Totals" }).getByRole("paragraph");
+  await expect(totals).toHaveText([`${noodles.name} 3`, `${rice.name} 2`]);
+
+  await tap(page, "面档 · 2");
+  await tap(card(page, "No. 002"), "Done");
+  await expect(totals).toHaveText([`${noodles.name} 2`]);
+  await dish(page, noodles).click();
+  await expect(page.getByText("All caught up")).toBeVisible();
+
+  await page.reload();
+  await tap(page, "Recall");
+  await tap(page.getByRole("listitem").filter({ hasText: "No. 002" }), "Bring back");
+  await expect(page.getByRole("heading")).toHaveText(["No. 002"]);
+});
+
+test("a void, a rush and a move show on the ticket at once", async ({ box, page }) => {
+  const { id } = await box.call("POST /v1/orders", { table: "A1", note: "Nut allergy", lines: lines(noodles) });
+  await page.goto(kitchenOf(box));
+  await expect(card(page, "Table A1")).toContainText("Nut allergy");
+
+  await box.call(`POST /v1/orders/${id}/voids`, { lines: [{ id: "1", quantity: 1 }], reason: "One is enough" });
+  await expect(dish(page, noodles)).toHaveText([`1${noodles.name}`, `1${noodles.name}Void: One is enough`]);
+  const { version } = await box.call(`POST /v1/orders/${id}/rush`, {});
+  await box.call(`POST /v1/orders/${id}/details`, { version, table: "B2" });
+  await expect(card(page, "Table B2")).toContainText(/Rush.*Moved from A1/);
+  await expect(page.getByRole("article")).toHaveCount(1);
+});
+
+test("a number is ready when every station is, and goes when it is handed over", async ({ box, till, device }) => {
+  const guests = await device(box.url);
+  await visit(till, "Office");
+  await visit(till, "Devices");
+  await pairDevice(till, guests, "Pickup board", "Television");
+  const numbers = (list: string) => guests.getByRole("region", { name: list }).getByRole("listitem");
+
+  await box.call("POST /v1/orders", { table: "A1", lines: lines(rice) });
+  await box.call("POST /v1/orders", {
+    mode: "takeaway",
+    lines: lines(noodles, tea),
+    payments: [{ method: "cash", amount: 10_000 }],
+  });
+  await expect(numbers("制作中")).toHaveText(["002"]);
+
+  await visit(till, "Kitchen");
+  await tap(till, "Pass · 2");
+  const order = card(till, "002");
+  await expect(order).toContainText("Takeaway");
+  await dish(till, tea).click();
+  await expect(order).toContainText(/Making.*Made/);
+  await expect(button(order, "Hand over")).toHaveCount(0);
+  await dish(till, noodles).click();
+  await expect(numbers("请取餐")).toHaveText(["002"]);
+  await tap(order, "Hand over");
+  await expect(guests.getByRole("listitem")).toHaveCount(0);
+
+  await tap(till, "Recall");
+  await tap(till, "Bring back");
+  await guests.goto(`${box.url}/#/kitchen`);
+  await guests.reload();
+  await expect(numbers("请取餐")).toHaveText(["002"]);
+  await expect(guests.locator("a, button")).toHaveCount(0);
+});
+
+test("a new ticket sounds, unless the sound is off", async ({ box, page }) => {
+  await page.addInitScript(() => {
+    const { start } = OscillatorNode.prototype;
+    OscillatorNode.prototype.start = function (when) {
+      document.documentElement.dataset.notes += "♪";
+      start.call(this, when);
+    };
+  });
+  const html = page.locator("html");
+  await page.goto(kitchenOf(box));
+  await tap(page, "Totals");
+  await tap(page, "Turn the sound off");
+  await html.evaluate((root) => root.setAttribute("data-notes", ""));
+  await sell(box, noodles);
+  await expect(card(page, "No. 001")).toBeVisible();
+
+  // Turning it on gives a sample.
+  await tap(page, "Turn the sound on");
+  await expect(html).toHaveAttribute("data-notes", "♪♪");
+  await sell(box, rice);
+  await expect(html).toHaveAttribute("data-notes", "♪♪♪♪");
 });

@@ -4,13 +4,18 @@ import { linkCode } from "./access/linkCode";
 import { Pair } from "./access/Pair";
 import { SetUp } from "./access/SetUp";
 import { SignIn } from "./access/SignIn";
+import { Guide } from "./guide/Guide";
+import { guideStep } from "./guide/progress";
+import { Pickup } from "./pickup/Pickup";
 import { ConnectionBanner } from "./shell/ConnectionBanner";
 import { Shell } from "./shell/Shell";
-import { me, needsPin, token } from "./state/session";
+import { may, me, needsPin, token } from "./state/session";
 
 export function App() {
   if (route.value === "setup" && linkCode.value) return <SetUp />;
   if (!token.value || (route.value === "pair" && linkCode.value)) return <Pair key={linkCode.value} />;
+  if (may("kitchen.pickup") && (me.value?.device?.kind === "pickup" || route.value === "pickup")) return <Pickup />;
+  if (may("settings.change") && guideStep.value) return <Guide />;
   if (me.value && !needsPin.value) return <Shell />;
   return (
     <>

@@ -9,7 +9,7 @@ const en = {
 
   setUp: {
     title: "Welcome to Tillbox",
-    hint: "You will be this store’s first manager. The settings and the menu come next.",
+    hint: "You will be this store’s first manager. A short guide takes you through the rest.",
     name: "Your name",
     verb: "Set up the store",
     firstTill: "First till",
@@ -40,16 +40,21 @@ const en = {
     title: "Staff",
     hint: "Each signs in on a paired till with their own PIN.",
     add: "Add someone",
-    edit: "Edit",
     name: "Name",
     role: "Role",
-    roleHint: "Only managers can enter the office.",
-    remove: "Remove",
     removeTitle: (name: string) => `Remove ${name}?`,
     removeHint: "They are signed out at once. Their sales stay in the books.",
     roles: {
+      waiter: "Waiter",
       cashier: "Cashier",
       manager: "Manager",
+    },
+    may: {
+      waiter:
+        "Takes orders, moves and splits bills, gives discounts up to the limit, uses the kitchen screen, marks items sold out and reprints. Takes no money.",
+      cashier: "Does all that a waiter does, and also takes payments and runs the cash drawer.",
+      manager:
+        "Does everything, the office included. Approves voids of what the kitchen has had, comps, larger discounts, refunds and reopened bills.",
     },
   },
 
@@ -60,7 +65,14 @@ const en = {
     added: "Added",
     thisOne: "This device",
     pair: "Pair a device",
-    kindHint: "What is it for? A till asks for a PIN. A kitchen screen does not, and cannot sell.",
+    hint: "Any tablet, phone or television with a browser, on the same network as the box.",
+    kindHint: "What is it for?",
+    uses: {
+      till: "For the counter, or a waiter’s phone. It asks for a PIN.",
+      kitchen: "Shows tickets and marks items sold out, with no PIN. It cannot sell.",
+      pickup: "Shows guests which numbers are ready, and nothing else.",
+    },
+    paired: (name: string) => `${name} is paired.`,
     scan: (url: string) => `Scan this with the new device, or open ${url} on it and type the code.`,
     qr: "Pairing QR code",
     expires: (time: string) => `It works once, until ${time}.`,
@@ -74,6 +86,7 @@ const en = {
     kinds: {
       till: "Till",
       kitchen: "Kitchen screen",
+      pickup: "Pickup board",
       program: "API token",
     },
   },
@@ -82,6 +95,7 @@ const en = {
     bad_pairing_code: "That code is wrong, used or expired. Ask a manager for a new one.",
     bad_setup_link: "This set-up link has been used, or the box has restarted and printed a new one.",
     blank_name: "Give a name.",
+    cannot_approve: "{name} does not have that right either. Ask a manager.",
     last_manager: "The store must keep one manager. Add another first.",
     name_taken: "Someone is already called {name}. Add a surname or an initial.",
     no_such_device: "That device has been revoked already.",
@@ -105,7 +119,7 @@ export const access = words(en, {
 
   setUp: {
     title: "欢迎使用 Tillbox",
-    hint: "您将成为本店的第一位店长。接下来设置门店并导入菜单。",
+    hint: "您将成为本店的第一位店长。接下来由向导带您完成其余设置。",
     name: "您的姓名",
     verb: "开始设置",
     firstTill: "第一台收银机",
@@ -125,7 +139,7 @@ export const access = words(en, {
   },
 
   signIn: {
-    who: "请选择收银员。",
+    who: "请选择员工。",
     enterPin: "请输入密码。",
     verb: "登录",
     expired: "登录已失效，请重新登录。未完成的操作仍然保留。",
@@ -136,16 +150,19 @@ export const access = words(en, {
     title: "员工",
     hint: "每人用自己的密码在已配对的收银机上登录。",
     add: "添加员工",
-    edit: "编辑",
     name: "姓名",
     role: "角色",
-    roleHint: "只有店长可以进入后台。",
-    remove: "删除",
     removeTitle: (name) => `删除${name}？`,
     removeHint: "该员工会立即退出登录，其经手的订单仍然保留。",
     roles: {
+      waiter: "服务员",
       cashier: "收银员",
       manager: "店长",
+    },
+    may: {
+      waiter: "可点单、转台、拆单、在限额内打折、使用厨房屏、沽清和补打；不能收款。",
+      cashier: "拥有服务员的全部权限，还可收款和管理钱箱。",
+      manager: "拥有全部权限，可进入后台；可授权已下厨菜品的退菜、赠送、超额折扣、退款和反结账。",
     },
   },
 
@@ -156,7 +173,14 @@ export const access = words(en, {
     added: "添加时间",
     thisOne: "本机",
     pair: "配对设备",
-    kindHint: "请选择用途。收银机需要密码登录；厨房屏无需密码，但不能收银。",
+    hint: "与主机在同一网络、带浏览器的平板、手机或电视均可。",
+    kindHint: "请选择用途。",
+    uses: {
+      till: "用于前台或服务员手机，需要密码登录。",
+      kitchen: "显示厨房单，可沽清；无需密码，不能收银。",
+      pickup: "只向顾客显示取餐号。",
+    },
+    paired: (name) => `${name} 已配对。`,
     scan: (url) => `用新设备扫码，或在新设备上打开 ${url} 并输入配对码。`,
     qr: "配对二维码",
     expires: (time) => `仅可使用一次，${time} 前有效。`,
@@ -170,6 +194,7 @@ export const access = words(en, {
     kinds: {
       till: "收银机",
       kitchen: "厨房屏",
+      pickup: "叫号屏",
       program: "API 令牌",
     },
   },
@@ -178,6 +203,7 @@ export const access = words(en, {
     bad_pairing_code: "配对码错误、已使用或已过期，请向店长索取新的配对码。",
     bad_setup_link: "此设置链接已被使用，或主机重启后已生成新的链接。",
     blank_name: "请填写名称。",
+    cannot_approve: "{name}也没有此权限，请联系店长。",
     last_manager: "门店至少需要一位店长，请先添加另一位。",
     name_taken: "已有员工叫{name}，请加以区分。",
     no_such_device: "该设备已被撤销。",

@@ -1,27 +1,95 @@
-import { words } from "./words";
+import { count, words } from "./words";
 
 const en = {
   kitchen: {
     title: "Kitchen",
+    view: "Station",
+    pass: "Pass",
     empty: "All caught up",
     emptyHint: "New tickets appear here as they are ordered.",
     further: "Further round",
+    called: "Fire now",
+    rush: "Rush",
+    modes: { takeaway: "Takeaway", delivery: "Delivery" },
     late: "Late",
+    ready: "Ready",
+    made: "Made",
+    making: "Making",
+    covers: (n: number) => count(n, "guest"),
+    course: (n: number) => `Course ${n}`,
+    movedFrom: (table: string) => `Moved from ${table}`,
+    goesTo: (guest: string) => `Now for ${guest}`,
+    partOf: (name: string) => `With ${name}`,
+    voided: (reason: string) => `Void: ${reason}`,
     bump: "Done",
+    seen: "Got it",
+    serve: "Hand over",
+    serveAnyway: "Hand over now",
+    totals: "Totals",
+    recall: "Recall",
+    recallHint: "The latest to have left this screen.",
+    recallNone: "Nothing has left this screen in the last hour.",
+    bringBack: "Bring back",
+    mute: "Turn the sound off",
+    unmute: "Turn the sound on",
+    soundBlocked: "Tap for sound",
   },
 
-  problems: {},
+  pickup: {
+    preparing: "Preparing",
+    ready: "Ready",
+    lost: "These numbers are out of date. Please ask at the counter.",
+  },
+
+  problems: {
+    no_such_dish: "That dish is not on the ticket. Reload the screen.",
+    no_such_ticket: "That ticket is too old to bring back.",
+  },
 };
 
 export const kitchen = words(en, {
   kitchen: {
     title: "厨房",
+    view: "档口",
+    pass: "传菜口",
     empty: "全部出餐",
     emptyHint: "新订单会立即显示在这里。",
     further: "加菜",
+    called: "叫起",
+    rush: "催菜",
+    modes: { takeaway: "外带", delivery: "外卖" },
     late: "超时",
+    ready: "已齐",
+    made: "已出",
+    making: "制作中",
+    covers: (n) => `${n} 人`,
+    course: (n) => `第 ${n} 道`,
+    movedFrom: (table) => `由 ${table} 转来`,
+    goesTo: (guest) => `改送${guest}`,
+    partOf: (name) => `随${name}`,
+    voided: (reason) => `退菜：${reason}`,
     bump: "出餐",
+    seen: "知道了",
+    serve: "已送出",
+    serveAnyway: "直接送出",
+    totals: "汇总",
+    recall: "撤回",
+    recallHint: "最近从本屏划掉的单。",
+    recallNone: "最近一小时没有从本屏划掉的单。",
+    bringBack: "恢复",
+    mute: "关闭提示音",
+    unmute: "开启提示音",
+    soundBlocked: "点击开启声音",
   },
 
-  problems: {},
+  pickup: {
+    preparing: "制作中",
+    ready: "请取餐",
+    lost: "叫号暂未更新，请到柜台询问。",
+  },
+
+  problems: {
+    no_such_dish: "单上没有这道菜，请刷新页面。",
+    no_such_ticket: "该单时间太久，无法恢复。",
+  },
 });

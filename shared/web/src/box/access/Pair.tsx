@@ -16,7 +16,7 @@ async function pair(field: (name: string) => string) {
   batch(() => {
     linkCode.value = "";
     admit(device.token);
-    go(device.kind === "kitchen" ? "kitchen" : "till");
+    go(device.kind); // Each kind has a screen of its name.
   });
 }
 

@@ -3,6 +3,7 @@ import { t } from "../../i18n";
 import { go } from "../../lib/route";
 import { Form, TextField } from "../../ui/Form";
 import { Gate } from "../../ui/Gate";
+import { startGuide } from "../guide/progress";
 import { attempt } from "../state/attempt";
 import { admit } from "../state/session";
 import { linkCode } from "./linkCode";
@@ -15,7 +16,8 @@ async function setUp(field: (name: string) => string) {
   batch(() => {
     linkCode.value = "";
     admit(entry.device_token, entry.token);
-    go("office/settings");
+    startGuide();
+    go("till");
   });
 }
 

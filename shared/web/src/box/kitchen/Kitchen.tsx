@@ -1,49 +1,115 @@
 import "./Kitchen.css";
-import { ChefHat } from "lucide-preact";
+import { useSignal } from "@preact/signals";
+import { ChefHat, Sigma, Undo2 } from "lucide-preact";
+import type { Ticket } from "../../api/box";
 import { stationName, t } from "../../i18n";
 import { distinct } from "../../lib/list";
 import { stored } from "../../lib/stored";
+import { Button } from "../../ui/Button";
 import { Choice } from "../../ui/Choice";
 import { Empty, Loading } from "../../ui/Empty";
+import { usePoll } from "../shell/usePoll";
 import { stale } from "../state/feed";
-import { printers } from "../state/feeds";
-import { board } from "./board";
-import { TicketCard } from "./TicketCard";
+import { menu } from "../state/feeds";
+import { board, byOrder, ready, wanted } from "./board";
+import { PassCard } from "./PassCard";
+import { RecallDialog } from "./RecallDialog";
+import { StationCard } from "./StationCard";
+import { SoundButton, useChime } from "./sound";
+import { Totals } from "./Totals";
 
-/** The station that this screen hangs over, or "" for all of them. */
-const station = stored(localStorage, "station", "");
+// No station's name is empty, or begins with a space.
+const everyStation = "";
+const pass = " pass";
+
+/** What this screen hangs over. */
+const chosenView = stored(localStorage, "station", everyStation);
+const withTotals = stored(localStorage, "kitchen-totals", false);
+
+/** Divides a view's tickets into those that it shows and those that it is done with. */
+function divide(tickets: Ticket[], view: string) {
+  const done = (ticket: Ticket) => (view === pass ? ticket.served : ticket.made_at);
+  const ours = tickets.filter((ticket) =>
+    view === pass ? wanted(ticket) : [everyStation, ticket.station].includes(view),
+  );
+  return { shown: ours.filter((ticket) => !done(ticket)), gone: ours.filter(done) };
+}
 
 export function Kitchen() {
+  const recalling = useSignal(false);
+  // Old tickets lapse with no news.
+  usePoll(board, 60_000);
   if (!board.value) return <Loading />;
-  const { tickets, boxAheadMs } = board.value;
-  const at = (name: string) => tickets.filter((ticket) => !name || ticket.station === name);
-  // A kitchen screen may not read the menu, so it learns of idle stations from their printers.
-  const printed = printers.value?.printers.flatMap(({ stations }) => stations).filter((name) => name !== "receipt");
-  const stations = distinct(["", station.value, ...(printed ?? []), ...tickets.map((ticket) => ticket.station)]).sort();
-  const shown = at(station.value);
+  const { tickets } = board.value;
+  const view = chosenView.value;
+  const words = t().kitchen;
+
+  const stations = distinct([...(menu.value?.items ?? []), ...tickets].map(({ station }) => station)).sort();
+  const { shown, gone } = divide(tickets, view);
+  function option(value: string) {
+    const waiting = divide(tickets, value).shown;
+    const name = value === pass ? words.pass : value === everyStation ? t().common.all : stationName(value);
+    return { value, label: `${name} · ${(value === pass ? byOrder(waiting) : waiting).length}` };
+  }
+  const showRecall = (open: boolean) => () => {
+    recalling.value = open;
+  };
+
   return (
     <section class="kitchen stack">
-      <Choice
-        look="chips"
-        label={t().menu.station}
-        options={stations.map((name) => ({
-          value: name,
-          label: `${name ? stationName(name) : t().common.all} · ${at(name).length}`,
-        }))}
-        value={station.value}
-        onChange={(next) => {
-          station.value = next;
-        }}
-      />
-      {shown.length === 0 ? (
-        !stale.value && <Empty icon={ChefHat} title={t().kitchen.empty} hint={t().kitchen.emptyHint} />
-      ) : (
-        <div class="tickets">
-          {shown.map((ticket) => (
-            <TicketCard key={ticket.id} ticket={ticket} boxAheadMs={boxAheadMs} />
-          ))}
+      <header>
+        <Choice
+          look="chips"
+          label={words.view}
+          options={distinct([everyStation, ...stations, pass, view]).map(option)}
+          value={view}
+          onChange={(next) => {
+            chosenView.value = next;
+          }}
+        />
+        <div class="row">
+          <Button
+            kind={withTotals.value ? "tinted" : "plain"}
+            icon={Sigma}
+            aria-pressed={withTotals.value}
+            onClick={() => {
+              withTotals.value = !withTotals.value;
+            }}
+          >
+            {words.totals}
+          </Button>
+          <Button icon={Undo2} onClick={showRecall(true)}>
+            {words.recall}
+          </Button>
+          <SoundButton />
         </div>
-      )}
+      </header>
+      <Work key={view} view={view} tickets={shown} />
+      {recalling.value && <RecallDialog tickets={gone} atPass={view === pass} onClose={showRecall(false)} />}
     </section>
+  );
+}
+
+/** What has changed about a ticket since it was fired, and a cook must not miss. */
+const alarmsOf = ({ id, moved_from, lines }: Ticket) =>
+  [moved_from, ...lines.flatMap((dish, line) => [dish.void && `void ${line}`, dish.rushed && `rush ${line}`])]
+    .filter(Boolean)
+    .map((alarm) => `${id} ${alarm}`);
+
+function Work({ view, tickets }: { view: string; tickets: Ticket[] }) {
+  const orders = view === pass ? byOrder(tickets) : undefined;
+  useChime("fresh", orders?.filter(ready).map(([{ order }]) => order) ?? tickets.map(({ id }) => id));
+  useChime("urgent", tickets.flatMap(alarmsOf));
+  if (tickets.length === 0) {
+    return !stale.value && <Empty icon={ChefHat} title={t().kitchen.empty} hint={t().kitchen.emptyHint} />;
+  }
+  return (
+    <div class="kitchen-work">
+      <div class="tickets">
+        {orders?.map((round) => <PassCard key={round[0].order} tickets={round} />) ??
+          tickets.map((ticket) => <StationCard key={ticket.id} ticket={ticket} withStation={view === everyStation} />)}
+      </div>
+      {withTotals.value && <Totals tickets={tickets} />}
+    </div>
   );
 }

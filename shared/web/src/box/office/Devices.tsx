@@ -15,8 +15,7 @@ import { box, me } from "../state/session";
 import { InviteDialog } from "./InviteDialog";
 import { TokenDialog } from "./TokenDialog";
 
-// No topic tells of a device that has just paired, so the list follows the heartbeat while it is on screen.
-const devices = feed({ load: async () => (await box.call("GET /v1/devices", {})).devices, reloadOn: ["ping"] });
+const devices = feed({ load: async () => (await box.call("GET /v1/devices", {})).devices });
 
 export function Devices() {
   const dialog = useDialog();
@@ -36,12 +35,20 @@ export function Devices() {
   return (
     <Page
       title={words.title}
+      hint={words.hint}
       actions={
         <>
-          <Button icon={KeyRound} onClick={() => dialog.open((close) => <TokenDialog onClose={close} />)}>
+          <Button
+            icon={KeyRound}
+            onClick={() => dialog.open((close) => <TokenDialog onMade={devices.reload} onClose={close} />)}
+          >
             {words.newToken}
           </Button>
-          <Button kind="primary" icon={Plus} onClick={() => dialog.open((close) => <InviteDialog onClose={close} />)}>
+          <Button
+            kind="primary"
+            icon={Plus}
+            onClick={() => dialog.open((close) => <InviteDialog devices={devices} onClose={close} />)}
+          >
             {words.pair}
           </Button>
         </>

@@ -1,42 +1,74 @@
 import "./InviteDialog.css";
 import { useSignal } from "@preact/signals";
-import { ChefHat, Store } from "lucide-preact";
-import type { Answer } from "../../api/box";
+import { ChefHat, Store, Tv } from "lucide-preact";
+import { useState } from "preact/hooks";
+import type { Answer, Device } from "../../api/box";
 import { t } from "../../i18n";
 import { formatTime } from "../../i18n/format";
 import { href } from "../../lib/route";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { ProblemNote } from "../../ui/Note";
+import { Note, ProblemNote } from "../../ui/Note";
 import { Qr } from "../../ui/Qr";
 import { useAction } from "../../ui/useAction";
+import { usePoll } from "../shell/usePoll";
 import { attempt } from "../state/attempt";
+import type { Feed } from "../state/feed";
 
 type Invitation = Answer<"POST /v1/pairings">;
 
-export function InviteDialog({ onClose }: { onClose(): void }) {
+const kinds = [
+  ["till", Store],
+  ["kitchen", ChefHat],
+  ["pickup", Tv],
+] as const;
+
+interface Props {
+  devices: Feed<Device[]>;
+  onClose(): void;
+}
+
+export function InviteDialog({ devices, onClose }: Props) {
   const invitation = useSignal<Invitation>();
   const { run, problem } = useAction();
   const words = t().devices;
-  const invite = (kind: "till" | "kitchen") => () =>
+  // No news tells of a device that has just paired.
+  usePoll(devices, 1000);
+  const [known] = useState(devices.value);
+  const newcomer = known && devices.value?.find(({ id }) => !known.some((device) => device.id === id));
+
+  const invite = (kind: (typeof kinds)[number][0]) =>
     run(async () => {
       invitation.value = await attempt("POST /v1/pairings", { body: { kind } });
     });
+  function close() {
+    devices.reload();
+    onClose();
+  }
   return (
-    <Dialog title={words.pair} onClose={onClose}>
-      {invitation.value ? (
-        <Code {...invitation.value} />
-      ) : (
+    <Dialog title={words.pair} onClose={close}>
+      {!invitation.value ? (
         <>
-          <p class="soft">{words.kindHint}</p>
-          <Button large icon={Store} onClick={invite("till")}>
-            {words.kinds.till}
-          </Button>
-          <Button large icon={ChefHat} onClick={invite("kitchen")}>
-            {words.kinds.kitchen}
-          </Button>
+          <p>{words.kindHint}</p>
+          {kinds.map(([kind, icon]) => (
+            <div key={kind} class="field">
+              <Button large icon={icon} onClick={() => invite(kind)}>
+                {words.kinds[kind]}
+              </Button>
+              <p class="soft">{words.uses[kind]}</p>
+            </div>
+          ))}
           <ProblemNote problem={problem} />
         </>
+      ) : newcomer ? (
+        <>
+          <Note tone="good">{words.paired(newcomer.name)}</Note>
+          <Button kind="primary" onClick={close}>
+            {t().common.done}
+          </Button>
+        </>
+      ) : (
+        <Code {...invitation.value} />
       )}
     </Dialog>
   );

@@ -1,5 +1,18 @@
 import "./Office.css";
-import { BookOpen, ChartColumn, Cloud, Printer, SlidersHorizontal, TabletSmartphone, Users } from "lucide-preact";
+import {
+  Armchair,
+  BadgePercent,
+  BookOpen,
+  ChartColumn,
+  Cloud,
+  Coins,
+  CreditCard,
+  Printer,
+  SlidersHorizontal,
+  TabletSmartphone,
+  Users,
+} from "lucide-preact";
+import type { Right } from "../../api/box";
 import { t } from "../../i18n";
 import { Menu } from "../menu/Menu";
 import { PrinterSetup } from "../printers/PrinterSetup";
@@ -7,37 +20,52 @@ import { Day } from "../reports/Day";
 import { Links } from "../shell/Links";
 import { choose, type Screen } from "../shell/screens";
 import { Devices } from "./Devices";
+import { Fees } from "./Fees";
+import { FloorPlan } from "./FloorPlan";
 import { HqLink } from "./HqLink";
+import { Methods } from "./Methods";
+import { Promotions } from "./Promotions";
 import { Settings } from "./Settings";
 import { Staff } from "./Staff";
 
-const pages: Screen[] = [
-  { path: "office/day", title: () => t().day.title, icon: ChartColumn, rights: ["reports.read"], View: Day },
-  { path: "office/menu", title: () => t().menu.title, icon: BookOpen, rights: ["menu.edit"], View: Menu },
-  { path: "office/staff", title: () => t().staff.title, icon: Users, rights: ["access.manage"], View: Staff },
+const page = (path: string, title: () => string, icon: Screen["icon"], right: Right, View: Screen["View"]): Screen => ({
+  path: `office/${path}`,
+  title,
+  icon,
+  rights: [right],
+  View,
+});
+
+const groups = [
   {
-    path: "office/devices",
-    title: () => t().devices.title,
-    icon: TabletSmartphone,
-    rights: ["access.manage"],
-    View: Devices,
+    title: () => t().office.groups.trade,
+    pages: [
+      page("day", () => t().day.title, ChartColumn, "reports.read", Day),
+      page("menu", () => t().menu.title, BookOpen, "menu.edit", Menu),
+      page("floor", () => t().floorPlan.title, Armchair, "floor.arrange", FloorPlan),
+    ],
   },
   {
-    path: "office/printers",
-    title: () => t().printers.title,
-    icon: Printer,
-    rights: ["printers.manage"],
-    View: PrinterSetup,
+    title: () => t().office.groups.money,
+    pages: [
+      page("promotions", () => t().promotions.title, BadgePercent, "settings.change", Promotions),
+      page("fees", () => t().fees.title, Coins, "settings.change", Fees),
+      page("tenders", () => t().methods.title, CreditCard, "settings.change", Methods),
+    ],
   },
-  { path: "office/hq", title: () => t().link.title, icon: Cloud, rights: ["link.manage"], View: HqLink },
   {
-    path: "office/settings",
-    title: () => t().settings.title,
-    icon: SlidersHorizontal,
-    rights: ["settings.change"],
-    View: Settings,
+    title: () => t().office.groups.store,
+    pages: [
+      page("staff", () => t().staff.title, Users, "access.manage", Staff),
+      page("devices", () => t().devices.title, TabletSmartphone, "access.manage", Devices),
+      page("printers", () => t().printers.title, Printer, "printers.manage", PrinterSetup),
+      page("hq", () => t().link.title, Cloud, "link.manage", HqLink),
+      page("settings", () => t().settings.title, SlidersHorizontal, "settings.change", Settings),
+    ],
   },
 ];
+
+const pages = groups.flatMap(({ pages }) => pages);
 
 export const officeRights = pages.flatMap(({ rights }) => rights);
 
@@ -46,7 +74,17 @@ export function Office() {
   return (
     <div class="office">
       <nav aria-label={t().office.title}>
-        <Links allowed={allowed} current={current} />
+        {groups.map(({ title, pages }) => {
+          const screens = pages.filter((page) => allowed.includes(page));
+          return (
+            screens.length > 0 && (
+              <div key={title()}>
+                <p class="soft">{title()}</p>
+                <Links screens={screens} current={current} />
+              </div>
+            )
+          );
+        })}
       </nav>
       {current && <current.View />}
     </div>

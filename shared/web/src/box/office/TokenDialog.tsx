@@ -4,11 +4,12 @@ import { Dialog } from "../../ui/Dialog";
 import { Form, TextField } from "../../ui/Form";
 import { attempt } from "../state/attempt";
 
-export function TokenDialog({ onClose }: { onClose(): void }) {
+export function TokenDialog({ onMade, onClose }: { onMade(): void; onClose(): void }) {
   const token = useSignal("");
   const words = t().devices;
   async function create(field: (name: string) => string) {
     token.value = (await attempt("POST /v1/tokens", { body: { name: field("name") } })).token;
+    onMade();
   }
   return (
     <Dialog title={words.newToken} onClose={onClose}>

@@ -1,11 +1,11 @@
 import { href } from "../../lib/route";
-import type { choose } from "./screens";
+import type { Screen } from "./screens";
 
-export function Links({ allowed, current }: ReturnType<typeof choose>) {
-  return allowed.map(({ path, icon: Icon, title }) => (
-    <a key={path} href={href(path)} aria-current={path === current?.path ? "page" : undefined}>
+export function Links({ screens, current, onGo }: { screens: Screen[]; current?: Screen; onGo?(): void }) {
+  return screens.map(({ path, icon: Icon, title }) => (
+    <a key={path} href={href(path)} aria-current={path === current?.path ? "page" : undefined} onClick={onGo}>
       <Icon size={22} />
-      {title()}
+      <span>{title()}</span>
     </a>
   ));
 }

@@ -1,19 +1,6 @@
 import "./Shell.css";
-import {
-  Armchair,
-  Banknote,
-  ChefHat,
-  CircleOff,
-  LockKeyhole,
-  Printer,
-  ReceiptText,
-  Settings2,
-  Store,
-} from "lucide-preact";
+import { Armchair, Banknote, ChefHat, CircleOff, Printer, ReceiptText, Settings2, Store } from "lucide-preact";
 import { t } from "../../i18n";
-import { Button } from "../../ui/Button";
-import { LanguageButton } from "../../ui/LanguageButton";
-import { Logo } from "../../ui/Logo";
 import { Toasts } from "../../ui/Toasts";
 import { Cash } from "../cash/Cash";
 import { Kitchen } from "../kitchen/Kitchen";
@@ -22,15 +9,15 @@ import { Office, officeRights } from "../office/Office";
 import { PrinterBanner } from "../printers/PrinterBanner";
 import { Printers } from "../printers/Printers";
 import { stale } from "../state/feed";
-import { may, me, signOut } from "../state/session";
+import { may } from "../state/session";
 import { Sales } from "../till/Sales";
 import { Tables } from "../till/Tables";
 import { Till } from "../till/Till";
 import { ConnectionBanner } from "./ConnectionBanner";
-import { HqStatus } from "./HqStatus";
-import { Links } from "./Links";
+import { Rail } from "./Rail";
 import { choose, type Screen } from "./screens";
 
+// The most used come first, since a phone has room for only four.
 const screens: Screen[] = [
   { path: "till", title: () => t().till.title, icon: Store, rights: ["sales.sell"], View: Till },
   { path: "tables", title: () => t().tables.title, icon: Armchair, rights: ["sales.sell"], View: Tables },
@@ -57,18 +44,7 @@ export function Shell() {
       <ConnectionBanner />
       {may("printers.watch") && <PrinterBanner />}
       <div class="shell-body">
-        <nav class="rail dark">
-          <Logo size={40} />
-          <Links allowed={allowed} current={current} />
-          <span class="grow" />
-          {may("sales.sell") && <HqStatus />}
-          <LanguageButton />
-          {me.value?.device?.kind === "till" && (
-            <Button kind="quiet" icon={LockKeyhole} title={t().signIn.switchUser} onClick={signOut}>
-              <span>{me.value.name}</span>
-            </Button>
-          )}
-        </nav>
+        <Rail allowed={allowed} current={current} />
         <main class="screen" data-stale={stale.value}>
           {current && <current.View />}
           <Toasts />

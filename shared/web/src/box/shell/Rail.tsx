@@ -1,0 +1,76 @@
+import "./Rail.css";
+import { signal, useSignal } from "@preact/signals";
+import { Ellipsis, LockKeyhole } from "lucide-preact";
+import { t } from "../../i18n";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
+import { LanguageButton } from "../../ui/LanguageButton";
+import { Logo } from "../../ui/Logo";
+import { link } from "../state/feeds";
+import { may, me, signOut } from "../state/session";
+import { HqStatus } from "./HqStatus";
+import { Links } from "./Links";
+import type { Screen } from "./screens";
+
+/** How many buttons fit: along the bottom of an upright screen, or down the side below the logo. */
+const measure = () => Math.max(2, Math.floor(innerWidth <= innerHeight ? innerWidth / 72 : (innerHeight - 72) / 64));
+
+const places = signal(measure());
+addEventListener("resize", () => {
+  places.value = measure();
+});
+
+/** A till changes hands all day, so its lock stays in reach on anything larger than a phone. */
+const placesForLock = 7;
+
+/** The way between the screens. What does not fit is behind "More". */
+export function Rail({ allowed, current }: { allowed: Screen[]; current?: Screen }) {
+  const open = useSignal(false);
+  const show = (next: boolean) => () => {
+    open.value = next;
+  };
+  const hq = may("sales.sell") && link.value && link.value.state !== "alone" && <HqStatus />;
+  const lock = me.value?.device?.kind === "till" && (
+    <Button kind="quiet" icon={LockKeyhole} title={t().signIn.switchUser} onClick={signOut}>
+      <span>{me.value.name}</span>
+    </Button>
+  );
+
+  const crowded = allowed.length + 1 + [hq, lock].filter(Boolean).length > places.value;
+  const lockInReach = Boolean(lock) && (!crowded || places.value >= placesForLock);
+  const first = crowded ? allowed.slice(0, places.value - (lockInReach ? 2 : 1)) : allowed;
+  const rest = allowed.slice(first.length);
+  const extras = (
+    <>
+      {hq}
+      <LanguageButton />
+    </>
+  );
+
+  return (
+    <>
+      <nav class="rail ways dark">
+        <Logo size={40} />
+        <Links screens={first} current={current} />
+        <span class="grow" />
+        {crowded ? (
+          <Button kind="quiet" icon={Ellipsis} aria-current={current && rest.includes(current)} onClick={show(true)}>
+            {t().office.more}
+          </Button>
+        ) : (
+          extras
+        )}
+        {lockInReach && lock}
+      </nav>
+      {crowded && open.value && (
+        <Dialog title={t().office.more} onClose={show(false)}>
+          <nav class="rail-more ways">
+            <Links screens={rest} current={current} onGo={show(false)} />
+            {extras}
+            {!lockInReach && lock}
+          </nav>
+        </Dialog>
+      )}
+    </>
+  );
+}
