@@ -46,7 +46,6 @@ func TestCommandsWorkWithAndWithoutTheDaemon(t *testing.T) {
 	must(t, box.Call(t.Context(), "POST /v1/orders", []byte(`{"table":"1","lines":[{"item":"tea","quantity":1}]}`), nil))
 	must(t, box.process.Stop())
 	box.fails("real store's sales", "serve", "--demo", "--listen", box.addr)
-	box.fails("--printer", "serve", "--printer", "kitchen=carrier-pigeon://roof", "--listen", box.addr)
 	box.fails("unknown command", "menu", "improt")
 	box.program = hqProgram
 	box.fails("data folder of tillbox;", "token", "--tenant", "chain")

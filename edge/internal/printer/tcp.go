@@ -4,139 +4,113 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
-	"math"
 	"net"
 	"net/url"
 	"os"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
-const (
-	dialTimeout = 2 * time.Second
-	// stallTimeout is how long a printer may take in nothing, as it does when it is out of paper and its buffer is full.
-	stallTimeout = 10 * time.Second
-	// A printer that has every byte gets closeTimeout to close or to break the connection, or hurriedCloseTimeout.
-	closeTimeout        = 2 * time.Second
-	hurriedCloseTimeout = 100 * time.Millisecond
-	// pollInterval is how often to ask the kernel what has been acknowledged, which it does not announce.
-	pollInterval = 10 * time.Millisecond
-	// writeBytes is how much shares one deadline, so that a long transfer is not taken for a stalled one.
-	writeBytes = 4 << 10
-)
+// tcp is raw printing, usually on port 9100.
+type tcp struct{ address string }
 
-var errStalled = errors.New("the printer stopped taking data")
+var hostName = regexp.MustCompile(`^[\w.:%-]+$`)
 
-// tcp is raw printing, usually on port 9100. Each transfer has a connection of its own: a printer serves one at a
-// time, so a held one shuts other programs out, and one that died while idle would swallow the next ticket.
-type tcp struct {
-	address string
-	stall   time.Duration
-}
-
-func parseTCP(u *url.URL) (Printer, error) {
-	port, err := strconv.ParseUint(u.Port(), 10, 16)
+func parseTCP(place string, _ url.Values) (Address, error) {
+	place, slashes := strings.CutPrefix(place, "//")
+	place, path, _ := strings.Cut(place, "/")
+	host, portText, _ := net.SplitHostPort(place)
+	port, err := strconv.ParseUint(portText, 10, 16)
 	switch {
-	case u.Hostname() == "":
-		return Printer{}, errors.New("host: there is none; write tcp://HOST:PORT")
+	case !slashes || place == "":
+		return Address{}, Invalid("host", "there is none; write tcp://HOST:PORT")
 	case err != nil || port == 0:
-		return Printer{}, fmt.Errorf("port: %q is not from 1 to 65535; most printers use 9100", u.Port())
-	case u.User != nil:
-		return Printer{}, errors.New("user: a printer takes none")
-	case u.Path != "" && u.Path != "/":
-		return Printer{}, errors.New("path: a printer has none")
+		return Address{}, Invalid("port", "%q is not from 1 to 65535; most printers use 9100", portText)
+	case !hostName.MatchString(host):
+		return Address{}, Invalid("host", "%q is not a name or an IP address", host)
+	case path != "":
+		return Address{}, Invalid("path", "a network printer has none")
 	}
-	address := net.JoinHostPort(strings.ToLower(u.Hostname()), strconv.FormatUint(port, 10))
-	return Printer{URL: "tcp://" + address, Transport: tcp{address, stallTimeout}}, nil
+	address := net.JoinHostPort(strings.ToLower(host), strconv.FormatUint(port, 10))
+	return Address{Device: "tcp://" + address, Transport: tcp{address}}, nil
 }
 
 func (t tcp) Open(ctx context.Context) (Link, error) {
-	conn, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, "tcp", t.address)
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", t.address)
 	if err != nil {
 		return nil, err
 	}
-	return tcpLink{conn.(*net.TCPConn), t.stall}, nil
-}
-
-type tcpLink struct {
-	conn  *net.TCPConn
-	stall time.Duration
-}
-
-func (l tcpLink) Close() error { return l.conn.Close() }
-
-func (l tcpLink) Send(ctx context.Context, data []byte, hurry func() bool) (n int, err error) {
-	defer context.AfterFunc(ctx, l.abort)()
-	if n, err = l.write(data); err == nil {
-		err = l.finish(hurry)
+	l := &tcpLink{conn: conn.(*net.TCPConn)}
+	// With no lingering, the kernel drops what is undelivered even if this program is killed.
+	if err = l.conn.SetLinger(0); err == nil {
+		l.raw, err = l.conn.SyscallConn()
 	}
 	if err != nil {
-		l.abort()
-		return n, cmp.Or(ctx.Err(), err)
+		return nil, errors.Join(err, conn.Close())
 	}
-	return n, nil
+	return l, nil
 }
 
-// abort drops what the kernel still holds. It would otherwise deliver that minutes later, drawer pulse and all.
-func (l tcpLink) abort() {
-	_ = l.conn.SetLinger(0) // This fails only if the connection is gone already.
-	_ = l.conn.Close()
+// tcpLink is a [SharedLink]: a printer serves one connection at a time, and the others wait for it to close.
+type tcpLink struct {
+	conn       *net.TCPConn
+	raw        syscall.RawConn
+	halfClosed bool
 }
 
-func (l tcpLink) write(data []byte) (written int, err error) {
-	for piece := range slices.Chunk(data, writeBytes) {
-		if err := l.conn.SetWriteDeadline(time.Now().Add(l.stall)); err != nil {
-			return written, err
-		}
-		n, err := l.conn.Write(piece)
-		if written += n; err != nil {
-			return written, err
-		}
-	}
-	return written, nil
+func (l *tcpLink) Write(data []byte) (n int, err error) {
+	closed := l.raw.Control(func(fd uintptr) { n, err = nonblocking(unix.Write(int(fd), data)) })
+	return n, cmp.Or(closed, err)
 }
 
-// finish half-closes, and reads until the printer has acknowledged everything and closed too. A write that succeeds
-// has reached only the kernel, and a close with status bytes unread would reset the connection and lose it.
-func (l tcpLink) finish(hurry func() bool) error {
-	if err := l.conn.CloseWrite(); err != nil {
-		return err
+func (l *tcpLink) Read(buf []byte, wait time.Duration) (int, error) {
+	if err := l.conn.SetReadDeadline(time.Now().Add(wait)); err != nil {
+		return 0, err
 	}
-	least, progressed := math.MaxInt, time.Now()
-	for {
-		closed, err := l.listen()
-		if err != nil {
-			return err
-		}
-		left, err := unacknowledged(l.conn)
-		if err != nil {
-			return err
-		}
-		if left < least {
-			least, progressed = left, time.Now()
-		}
-		switch quiet := time.Since(progressed); {
-		case left == 0 && (closed || quiet > closeTimeout || quiet > hurriedCloseTimeout && hurry()):
-			return nil
-		case left > 0 && quiet > l.stall:
-			return errStalled
-		case closed:
-			time.Sleep(pollInterval) // There is nothing more to read, so listen no longer waits.
-		}
+	n, err := l.conn.Read(buf)
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		err = nil
 	}
+	return n, err
 }
 
-// listen discards what the printer says for one pollInterval, or until it has closed its side.
-func (l tcpLink) listen() (closed bool, err error) {
-	if err := l.conn.SetReadDeadline(time.Now().Add(pollInterval)); err != nil {
-		return false, err
+func (l *tcpLink) Undelivered() (n int, err error) {
+	closed := l.raw.Control(func(fd uintptr) {
+		// A reset that follows the printer's own close never shows in a read.
+		if errno, _ := unix.GetsockoptInt(int(fd), unix.SOL_SOCKET, unix.SO_ERROR); errno != 0 {
+			err = unix.Errno(errno)
+			return
+		}
+		n, err = unacknowledged(int(fd))
+	})
+	if l.halfClosed {
+		n = max(n-1, 0) // The half-close counts as a byte.
 	}
-	if _, err = io.Copy(io.Discard, l.conn); errors.Is(err, os.ErrDeadlineExceeded) {
-		return false, nil
+	return n, cmp.Or(closed, err)
+}
+
+func (l *tcpLink) CloseWrite() error {
+	l.halfClosed = true
+	return l.conn.CloseWrite()
+}
+
+func (l *tcpLink) Close() error {
+	// A reset could make the printer drop what it has acknowledged but not read.
+	if n, err := l.Undelivered(); n == 0 && err == nil {
+		_ = l.conn.SetLinger(-1) // This fails only if the connection is gone already.
 	}
-	return err == nil, err
+	return l.conn.Close()
+}
+
+// nonblocking turns "try again" from a read or a write into no bytes and no error.
+func nonblocking(n int, err error) (int, error) {
+	if errors.Is(err, unix.EAGAIN) || errors.Is(err, unix.EINTR) {
+		err = nil
+	}
+	return max(n, 0), err
 }

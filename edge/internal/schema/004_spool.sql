@@ -12,17 +12,27 @@ CREATE TABLE print_jobs (
     ticket     BLOB
 ) STRICT;
 
--- With this, no printer's work passes over the backlog of another.
-CREATE INDEX print_jobs_by_state ON print_jobs (state, station);
+-- With this, no printer's work passes over the backlog of another, and no drawer's over that of its printer.
+CREATE INDEX print_jobs_by_state ON print_jobs (state, station, ticket IS NULL);
 
--- The paper of the on-screen printers. Only the latest rows are kept.
-CREATE TABLE printouts (
+-- The latest jobs that have printed, so that they can be printed again.
+CREATE TABLE printed_jobs (
     pos        INTEGER PRIMARY KEY,
-    job        INTEGER NOT NULL,
+    id         INTEGER NOT NULL,
+    state      TEXT    NOT NULL,
     station    TEXT    NOT NULL,
     printed_ms INTEGER NOT NULL,
-    columns    INTEGER NOT NULL,
+    reprint    INTEGER NOT NULL,
     title      TEXT    NOT NULL,
     ticket     BLOB,
-    bytes      BLOB    NOT NULL
+    -- These are the paper of an on-screen printer.
+    columns    INTEGER NOT NULL,
+    bytes      BLOB
 ) STRICT;
+
+-- What has been learnt of each printer: whether it answers, and whether a transfer to it may have broken off.
+CREATE TABLE print_devices (
+    device  TEXT    PRIMARY KEY,
+    answers INTEGER NOT NULL,
+    torn    INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;

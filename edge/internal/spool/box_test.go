@@ -4,10 +4,13 @@ import (
 	"bufio"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -19,13 +22,17 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"github.com/prometheus/client_golang/prometheus"
 
+	"github.com/tillbox/tillbox/edge/internal/driver"
 	"github.com/tillbox/tillbox/edge/internal/journal"
 	"github.com/tillbox/tillbox/edge/internal/live"
 	"github.com/tillbox/tillbox/edge/internal/schema"
 	"github.com/tillbox/tillbox/edge/internal/ticket"
 	"github.com/tillbox/tillbox/shared/api"
 	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/cli"
+	"github.com/tillbox/tillbox/shared/problem"
 	"github.com/tillbox/tillbox/shared/rows"
+	"github.com/tillbox/tillbox/test/rig"
 )
 
 // patience only keeps a failing test from hanging.
@@ -36,6 +43,7 @@ type box struct {
 	*Spool
 	t      *testing.T
 	path   string
+	timing Timing
 	millis atomic.Int64
 	server *api.Server
 	// stop ends Run, and close closes the journal too.
@@ -67,11 +75,17 @@ func eventually[T any](t *testing.T, get func() T, want T) {
 	equal(t, get(), want)
 }
 
+// brisk shortens only the waits that no test can lose by, on however busy a machine.
+var brisk = Timing{
+	Timing: driver.Timing{Answer: patience, Proof: patience, Glance: 20 * time.Millisecond},
+	Poll:   10 * time.Millisecond, Grace: time.Nanosecond, Shutdown: patience,
+}
+
 var noon = time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)
 
 func newBox(t *testing.T, printers ...string) *box {
 	t.Helper()
-	b := &box{t: t, path: filepath.Join(t.TempDir(), "box.db")}
+	b := &box{t: t, path: filepath.Join(t.TempDir(), "box.db"), timing: brisk}
 	b.millis.Store(noon.UnixMilli())
 	b.open(printers)
 	t.Cleanup(func() { b.close() })
@@ -93,13 +107,16 @@ func (b *box) open(printers []string) {
 		must(b.t, err)
 		must(b.t, j.Close())
 	}
-	b.Spool, err = Open(b.t.Context(), Config{Journal: j, Hub: hub, Log: log, Metrics: metrics, Printers: printers})
+	b.Spool, err = Open(b.t.Context(), Config{
+		Journal: j, Hub: hub, Log: log, Metrics: metrics, Printers: printers, Dir: filepath.Dir(b.path), Timing: b.timing,
+		Stations: func() []string { return []string{"bar"} },
+	})
 	must(b.t, err)
 
-	rights := map[string][]auth.Right{"cashier": {Watch, Reprint, auth.ReadMetrics}, "cook": {Watch}}
+	rights := map[string][]auth.Right{"cashier": {Watch, Reprint, auth.ReadMetrics}, "cook": {Watch}, "manager": {auth.All}}
 	b.server = api.New(api.Config{Log: log, Metrics: metrics, Authenticate: func(_ context.Context, token string) (auth.Actor, error) {
-		return auth.Actor{ID: token, Rights: rights[token]}, nil
-	}})
+		return auth.Actor{ID: token, Name: token, Device: token + "'s till", Rights: rights[token]}, nil
+	}, Approver: func(_ *auth.Call, approval string) *auth.Actor { return &auth.Actor{Name: approval, Rights: rights[approval]} }})
 	b.Routes(b.server)
 	hub.Routes(b.server, log, func(*auth.Call) bool { return true })
 }
@@ -152,7 +169,7 @@ func (b *box) takeCash(text string) {
 		if err := b.OpenDrawer(tx); err != nil {
 			return err
 		}
-		return b.Print(tx, Receipt, saying(text))
+		return b.Print(tx, b.ReceiptStation(tx), saying(text))
 	})
 }
 
@@ -168,43 +185,115 @@ func (b *box) jobs() []string {
 	return b.query(`SELECT state || ' ' || iif(ticket IS NULL, 'pulse', title) FROM print_jobs ORDER BY id`)
 }
 
-func (b *box) call(method, path, token, key string) *httptest.ResponseRecorder {
-	request, answer := httptest.NewRequest(method, path, nil), httptest.NewRecorder()
-	request.Header.Set("Authorization", "Bearer "+token)
-	request.Header.Set("Idempotency-Key", key)
-	b.server.ServeHTTP(answer, request)
+// as returns a client for one of cook, cashier and manager.
+func (b *box) as(token string) api.Client {
+	client := cli.Direct(b.server)
+	client.Token = token
+	return client
+}
+
+// ask makes a manager's call that must succeed.
+func ask[T any](b *box, route string, body any) (answer T) {
+	b.t.Helper()
+	must(b.t, b.as("manager").Call(b.t.Context(), route, body, &answer))
 	return answer
 }
 
-func get[T any](b *box, path string) (value T) {
+// try returns the code of a call's refusal, if any.
+func (b *box) try(client api.Client, route string, body any) string {
 	b.t.Helper()
-	answer := b.call(http.MethodGet, path, "cook", "")
-	equal(b.t, answer.Code, http.StatusOK)
-	must(b.t, json.Unmarshal(answer.Body.Bytes(), &value))
-	return value
+	err := client.Call(b.t.Context(), route, body, nil)
+	if problem.CodeOf(err) == "" {
+		must(b.t, err)
+	}
+	return problem.CodeOf(err)
 }
 
-func (b *box) listed() Printers { return get[Printers](b, "/v1/printers") }
-
-func (b *box) paper() []Printout { return get[Printouts](b, "/v1/printouts").Printouts }
-
-// decide reprints or dismisses a job, and returns the code of the refusal, if any.
-func (b *box) decide(verb, id, token, key string) string {
+func (b *box) add(station, url string, backup bool) {
 	b.t.Helper()
-	var answer struct {
-		Code string `json:"code"`
-	}
-	must(b.t, json.Unmarshal(b.call(http.MethodPost, "/v1/print-jobs/"+id+"/"+verb, token, key).Body.Bytes(), &answer))
-	return answer.Code
+	ask[any](b, "POST /v1/printers", PrinterAssignment{station, url, backup})
+}
+
+func (b *box) listed() Printers { return ask[Printers](b, "GET /v1/printers", nil) }
+
+// shows waits until the printers' names, states and queues are as wanted.
+func (b *box) shows(want ...string) {
+	b.t.Helper()
+	eventually(b.t, func() (got []string) {
+		for _, p := range b.listed().Printers {
+			got = append(got, fmt.Sprint(p.Name, " ", p.State, " ", p.Waiting))
+		}
+		return got
+	}, want)
+}
+
+// ended waits until the latest tickets, as "state title" and oldest first, are as wanted.
+func (b *box) ended(want ...string) {
+	b.t.Helper()
+	eventually(b.t, func() (got []string) {
+		for _, j := range slices.Backward(ask[PrintJobs](b, "GET /v1/print-jobs", nil).Jobs) {
+			got = append(got, string(j.State)+" "+j.Title)
+		}
+		return got
+	}, want)
+}
+
+func (b *box) paper() []Printout { return ask[Printouts](b, "GET /v1/printouts", nil).Printouts }
+
+// decide reprints or dismisses a job as a cashier, and returns the code of the refusal, if any.
+func (b *box) decide(verb, id string) string {
+	b.t.Helper()
+	return b.try(b.as("cashier"), "POST /v1/print-jobs/"+id+"/"+verb, nil)
 }
 
 func (b *box) hasMetrics(lines ...string) {
 	b.t.Helper()
 	for _, line := range lines {
-		eventually(b.t, func() bool {
-			return strings.Contains(b.call(http.MethodGet, "/metrics", "cashier", "").Body.String(), line+"\n")
-		}, true)
+		eventually(b.t, func() bool { return strings.Contains(string(ask[[]byte](b, "GET /metrics", nil)), line+"\n") }, true)
 	}
+}
+
+// thermal is a simulated printer, and its address.
+type thermal struct {
+	*rig.Thermal
+	t         *testing.T
+	url       string
+	switchOff func()
+}
+
+func newThermal(t *testing.T, faults rig.Faults) *thermal {
+	t.Helper()
+	p := &thermal{Thermal: rig.NewThermal(), t: t}
+	p.Set(faults)
+	var err error
+	p.url, p.switchOff, err = p.Listen()
+	must(t, err)
+	t.Cleanup(p.switchOff)
+	return p
+}
+
+// whole returns the pieces of paper that reached their cut, each with its lines joined by a bar.
+func (p *thermal) whole() (texts []string) {
+	for _, piece := range p.Paper() {
+		if piece.Whole {
+			texts = append(texts, strings.Join(piece.Lines, "|"))
+		}
+	}
+	return texts
+}
+
+// has waits until the printer has printed exactly this, since it was made.
+func (p *thermal) has(want ...string) {
+	p.t.Helper()
+	eventually(p.t, p.whole, want)
+}
+
+// numbered returns "1" to "n".
+func numbered(n int) (numbers []string) {
+	for i := range n {
+		numbers = append(numbers, strconv.Itoa(i+1))
+	}
+	return numbers
 }
 
 // listen subscribes a screen to a topic, and returns a function that waits for its next news.

@@ -10,36 +10,27 @@ import (
 	"github.com/tillbox/tillbox/shared/rows"
 )
 
-// state is where a job stands.
-type state string
+// JobState is where a job stands.
+type JobState string
 
+// The states of a job.
 const (
-	// queued: no byte of it has left the box.
-	queued state = "queued"
-	// sent: its bytes may be on their way.
-	sent state = "sent"
-	// unknown: it may or may not have printed, and waits for a person.
-	unknown state = "unknown"
-)
-
-// outcome is how an attempt at a job ended. Only doubtful leaves the job in the table.
-type outcome string
-
-const (
-	// delivered: the printer took every byte, which is all that can be known without asking it.
-	delivered outcome = "sent"
-	// confirmed: it is known to have printed, as it is on an on-screen printer.
-	confirmed outcome = "confirmed"
-	// doubtful: it became unknown.
-	doubtful outcome = "unknown"
-	// failed: it was a drawer pulse, and was given up.
-	failed outcome = "failed"
+	// Queued: no byte of it has left the box.
+	Queued JobState = "queued"
+	// Sent: its bytes may be on their way. A job that ends so was taken whole by a printer that offers no proof.
+	Sent JobState = "sent"
+	// Confirmed: the printer says that it has printed it.
+	Confirmed JobState = "confirmed"
+	// Unknown: it may or may not have printed, and waits for a person.
+	Unknown JobState = "unknown"
+	// Failed: it did not print, and will not. It is a ticket that cannot be read, or a pulse that was given up.
+	Failed JobState = "failed"
 )
 
 // job is a ticket to print, or a drawer pulse.
 type job struct {
 	id            int64
-	state         state
+	state         JobState
 	station       string
 	epoch         event.Epoch
 	createdMillis int64
@@ -50,6 +41,8 @@ type job struct {
 }
 
 func (j *job) isPulse() bool { return j.ticket == nil }
+
+func byID(a, b job) int { return cmp.Compare(a.id, b.id) }
 
 const selectJobs = `SELECT id, state, station, epoch, created_ms, reprint, title, ticket FROM print_jobs`
 
@@ -65,26 +58,43 @@ func lastJob(ctx context.Context, q rows.Querier) (int64, error) {
 }
 
 // enqueue adds a job behind all others, even if the clock, which ids follow, has been set back.
-func (w *worker) enqueue(tx *journal.Tx, j job) error {
-	tx.OnCommit(func() { journal.Signal(w.wake) })
+func (r route) enqueue(tx *journal.Tx, j job) error {
+	tx.OnCommit(func() {
+		journal.Signal(r.primary.wake)
+		if r.backup != nil && r.primary.stopped() {
+			journal.Signal(r.backup.wake)
+		}
+	})
 	return tx.Exec(`INSERT INTO print_jobs VALUES (max(CAST(? AS INTEGER), (`+selectLastJob+`) + 1), ?, ?, ?, ?, ?, ?, ?)`,
-		tx.NewID(), string(queued), j.station, int64(tx.Epoch()), tx.Now().UnixMilli(), j.reprint, j.title, j.ticket)
+		tx.NewID(), string(Queued), j.station, int64(tx.Epoch()), tx.Now().UnixMilli(), j.reprint, j.title, j.ticket)
 }
 
-// oldestQueued asks for each station apart, so that the index gives the order and a long backlog is never sorted.
-func oldestQueued(ctx context.Context, q rows.Querier, stations []string, limit int) (jobs []job, err error) {
+// Queues are read a station at a time, so that the index gives the order and a long backlog is never sorted.
+const (
+	oldestTickets = selectJobs + ` WHERE state = 'queued' AND station = ? AND (ticket IS NULL) = 0 ORDER BY id LIMIT ?`
+	// The newest pulse is the one that a cashier is waiting for.
+	newestPulses = selectJobs + ` WHERE state = 'queued' AND station = ? AND (ticket IS NULL) = 1 ORDER BY id DESC LIMIT ?`
+)
+
+// queuedAt runs one of those queries for each station, and returns up to limit jobs, oldest first.
+func queuedAt(ctx context.Context, q rows.Querier, query string, stations []string, limit int) (jobs []job, err error) {
 	for _, station := range stations {
-		some, err := rows.All(ctx, q, jobFields, selectJobs+` WHERE state = ? AND station = ? ORDER BY id LIMIT ?`, queued, station, limit)
+		some, err := rows.All(ctx, q, jobFields, query, station, limit)
 		if err != nil {
 			return nil, err
 		}
 		jobs = append(jobs, some...)
 	}
-	slices.SortFunc(jobs, func(a, b job) int { return cmp.Compare(a.id, b.id) })
+	slices.SortFunc(jobs, byID)
 	return jobs[:min(len(jobs), limit)], nil
 }
 
-func (j *job) move(tx *journal.Tx, to state) error {
+func (j *job) stillQueued(tx *journal.Tx) (bool, error) {
+	state, _, err := rows.One(tx.Context(), tx, rows.Value[JobState], `SELECT state FROM print_jobs WHERE id = ?`, j.id)
+	return state == Queued, err
+}
+
+func (j *job) move(tx *journal.Tx, to JobState) error {
 	return tx.Exec(`UPDATE print_jobs SET state = ? WHERE id = ?`, string(to), j.id)
 }
 
@@ -92,32 +102,27 @@ func (j *job) remove(tx *journal.Tx) error {
 	return tx.Exec(`DELETE FROM print_jobs WHERE id = ?`, j.id)
 }
 
-// finish removes a job that needs nothing more.
-func (s *Spool) finish(tx *journal.Tx, j *job, how outcome) error {
-	tx.OnCommit(s.outcomes.WithLabelValues(string(how)).Inc)
-	return j.remove(tx)
-}
-
-// giveUp hands a ticket to the staff. A pulse is dropped: the cashier has seen that the drawer stayed shut.
-func (s *Spool) giveUp(tx *journal.Tx, j *job) error {
+// giveUp hands a ticket to the staff, as Unknown or Failed. A pulse is dropped: the cashier has seen the drawer stay shut.
+func (s *Spool) giveUp(tx *journal.Tx, j *job, as JobState) error {
 	if j.isPulse() {
-		return s.finish(tx, j, failed)
+		s.count(tx, Failed)
+		return j.remove(tx)
 	}
-	tx.OnCommit(s.outcomes.WithLabelValues(string(doubtful)).Inc)
+	s.count(tx, as)
 	tx.OnCommit(s.refresh)
-	return j.move(tx, unknown)
+	return j.move(tx, as)
 }
 
 // takeOver gives up what an earlier run left that is not safe to send: jobs that were in flight, pulses, and the jobs
 // of an earlier epoch, which may have printed in the part of the database's life that was lost.
 func (s *Spool) takeOver(tx *journal.Tx) error {
 	jobs, err := rows.All(tx.Context(), tx, jobFields,
-		selectJobs+` WHERE id <= ? AND (state = ? OR state = ? AND (ticket IS NULL OR epoch != ?))`, s.inherited, sent, queued, tx.Epoch())
+		selectJobs+` WHERE id <= ? AND (state = ? OR state = ? AND (ticket IS NULL OR epoch != ?))`, s.inherited, Sent, Queued, tx.Epoch())
 	if err != nil {
 		return err
 	}
 	for i := range jobs {
-		if err := s.giveUp(tx, &jobs[i]); err != nil {
+		if err := s.giveUp(tx, &jobs[i], Unknown); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,8 @@ import (
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/promauto"
+
+	"github.com/tillbox/tillbox/edge/internal/journal"
 )
 
 const scrapeTimeout = 2 * time.Second
@@ -16,10 +18,14 @@ func (s *Spool) registerMetrics() {
 	s.outcomes = promauto.With(s.cfg.Metrics).NewCounterVec(prometheus.CounterOpts{
 		Name: "tillbox_print_jobs_total", Help: "Tickets and drawer pulses, by how they ended.",
 	}, []string{"outcome"})
-	for _, o := range []outcome{delivered, confirmed, doubtful, failed} {
+	for _, o := range []JobState{Sent, Confirmed, Unknown, Failed} {
 		s.outcomes.WithLabelValues(string(o)) // A series that starts at zero lets its first rise be seen.
 	}
 	s.cfg.Metrics.MustRegister(queueCollector{s})
+}
+
+func (s *Spool) count(tx *journal.Tx, ended JobState) {
+	tx.OnCommit(s.outcomes.WithLabelValues(string(ended)).Inc)
 }
 
 // queueCollector counts the queues when it is asked, so that no tally in memory can drift from them.
@@ -30,7 +36,7 @@ func (queueCollector) Describe(out chan<- *prometheus.Desc) { out <- queueLength
 func (c queueCollector) Collect(out chan<- prometheus.Metric) {
 	ctx, cancel := context.WithTimeout(context.Background(), scrapeTimeout)
 	defer cancel()
-	printers, err := c.spool.printers(ctx)
+	printers, err := c.spool.printers(ctx, c.spool.plan())
 	if err != nil {
 		// An invalid metric would fail the whole scrape, just when the others are needed.
 		c.spool.cfg.Log.Error("cannot count the print queues", "error", err)

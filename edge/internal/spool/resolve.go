@@ -5,54 +5,61 @@ import (
 
 	"github.com/tillbox/tillbox/edge/internal/journal"
 	"github.com/tillbox/tillbox/shared/event"
+	"github.com/tillbox/tillbox/shared/menu"
 	"github.com/tillbox/tillbox/shared/problem"
 	"github.com/tillbox/tillbox/shared/rows"
 )
 
 var (
-	reprinted = event.Kind{Type: "ticket.reprinted", Version: 1}
-	dismissed = event.Kind{Type: "ticket.dismissed", Version: 1}
+	reprinted    = event.Kind{Type: "ticket.reprinted", Version: 1}
+	dismissed    = event.Kind{Type: "ticket.dismissed", Version: 1}
+	queueCleared = event.Kind{Type: "print_queue.cleared", Version: 1}
 )
 
-var errNoSuchJob = problem.NotFound("no_such_print_job", "There is no such print job. Someone else may have dealt with it.")
+var (
+	errNoSuchJob = problem.NotFound("no_such_print_job", "There is no such print job. Someone else may have dealt with it.")
+	errPending   = problem.Conflict("print_job_pending", "This ticket is still on its way to the printer. Check the printer, and wait.")
+)
 
-// reprint queues a marked copy of an unknown job, or of a printout.
+// reprint queues a marked copy of a job that waits for a person, or that has printed lately.
 func (s *Spool) reprint(tx *journal.Tx, id int64) (PrintJob, error) {
-	j, found, err := s.stuckJob(tx, id)
+	j, unfinished, err := findTicket(tx, selectJobs, id)
+	found := unfinished
 	if err == nil && !found {
-		j, found, err = printedJob(tx, id)
+		j, found, err = findTicket(tx, selectPrinted, id)
 	}
 	if err != nil || !found {
 		return PrintJob{}, cmp.Or[error](err, errNoSuchJob)
 	}
-	w := s.stations[j.station]
-	if w == nil {
-		return PrintJob{}, problem.Conflict("no_printer", "The station %q has no printer. Give it one, or dismiss the ticket.", j.station).
-			With("station", j.station)
+	r, ok := s.planIn(tx).ticketRoute(j.station)
+	if !ok {
+		return PrintJob{}, errNoPrinter(j.station)
 	}
-	j.reprint = true
-	if err := w.enqueue(tx, j); err != nil {
+	if unfinished && (j.state == Queued || j.state == Sent) {
+		return PrintJob{}, errPending
+	}
+	again := j
+	again.reprint = true
+	if err := r.enqueue(tx, again); err != nil {
 		return PrintJob{}, err
 	}
 	return s.resolve(tx, &j, reprinted)
 }
 
-// dismiss takes a job off the staff's list without printing it.
+// dismiss ends a job without printing it, unless a printer has it now.
 func (s *Spool) dismiss(tx *journal.Tx, id int64) (PrintJob, error) {
-	j, found, err := s.stuckJob(tx, id)
+	j, found, err := findTicket(tx, selectJobs, id)
 	if err != nil || !found {
 		return PrintJob{}, cmp.Or[error](err, errNoSuchJob)
+	}
+	if j.state == Sent {
+		return PrintJob{}, errPending
 	}
 	return s.resolve(tx, &j, dismissed)
 }
 
-// stuckJob finds a ticket that waits for a person, and refuses one that a worker is still seeing to.
-func (s *Spool) stuckJob(tx *journal.Tx, id int64) (job, bool, error) {
-	j, found, err := rows.One(tx.Context(), tx, jobFields, selectJobs+` WHERE id = ? AND ticket IS NOT NULL`, id)
-	if found && j.state != unknown && s.stations[j.station] != nil {
-		return job{}, false, problem.Conflict("print_job_pending", "This ticket is still on its way to the printer. Check the printer, and wait.")
-	}
-	return j, found, err
+func findTicket(tx *journal.Tx, from string, id int64) (job, bool, error) {
+	return rows.One(tx.Context(), tx, jobFields, from+` WHERE id = ? AND ticket IS NOT NULL`, id)
 }
 
 // resolve records what a person decided about a job, which ends it.
@@ -63,4 +70,25 @@ func (s *Spool) resolve(tx *journal.Tx, j *job, decision event.Kind) (PrintJob, 
 	}
 	tx.OnCommit(s.refresh)
 	return summary, tx.Append(decision, summary.ID, summary)
+}
+
+// ClearedQueue is how many waiting tickets of a station were dropped.
+type ClearedQueue struct {
+	Station string `json:"station"`
+	Tickets int    `json:"tickets"`
+}
+
+// clearQueue drops a station's queued tickets. After a long outage they are for dishes that have been served from the
+// kitchen screen, and would be cooked again.
+func (s *Spool) clearQueue(tx *journal.Tx, station string) (c ClearedQueue, err error) {
+	const waiting = ` FROM print_jobs WHERE state = 'queued' AND station = ? AND ticket IS NOT NULL`
+	c.Station = menu.StationName(station)
+	if c.Tickets, _, err = rows.One(tx.Context(), tx, rows.Value[int], `SELECT count(*)`+waiting, c.Station); err != nil {
+		return c, err
+	}
+	if err := tx.Exec(`DELETE`+waiting, c.Station); err != nil {
+		return c, err
+	}
+	tx.OnCommit(s.refresh)
+	return c, tx.Append(queueCleared, c.Station, c)
 }

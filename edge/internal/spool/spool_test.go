@@ -2,7 +2,6 @@ package spool
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -11,24 +10,11 @@ import (
 	"github.com/tillbox/tillbox/edge/internal/escpos"
 	"github.com/tillbox/tillbox/edge/internal/journal"
 	"github.com/tillbox/tillbox/edge/internal/ticket"
+	"github.com/tillbox/tillbox/shared/rows"
+	"github.com/tillbox/tillbox/test/rig"
 )
 
-func TestABadFlagIsNamedWithItsField(t *testing.T) {
-	for _, c := range []struct{ flags, field string }{
-		{"screen:", "station"},
-		{"=screen:", "station"},
-		{"screen:?profile=generic-58", "station"},
-		{"bar=screen: bar=tcp://printer.test:9100", "station"},
-		{"bar=tcp://printer.test", "port"},
-		{"bar=tcp://printer.test:9100 grill=tcp://printer.test:9100?profile=generic-58", "profile"},
-	} {
-		flags := strings.Fields(c.flags)
-		_, err := Open(t.Context(), Config{Printers: flags})
-		if want := fmt.Sprintf("--printer %q: %s: ", flags[len(flags)-1], c.field); err == nil || !strings.HasPrefix(err.Error(), want) {
-			t.Errorf("got %v, want %s", err, want)
-		}
-	}
-}
+const mark = "补打 / REPRINT"
 
 func TestOnlyCommittedJobsForAPrinterAreQueued(t *testing.T) {
 	b := newBox(t, "kitchen=screen:")
@@ -44,82 +30,60 @@ func TestOnlyCommittedJobsForAPrinterAreQueued(t *testing.T) {
 }
 
 func TestStationsShareAPrinterInOrder(t *testing.T) {
-	d := newDevice(t).switchOn()
-	b := newBox(t, "kitchen="+d.url, "bar="+d.url+"/")
-	want := numbered(3*maxTransfer + 1)
+	p := newThermal(t, rig.Faults{})
+	b := newBox(t, "Kitchen="+p.url, "bar="+p.url+"/?profile=generic-80")
+	want := numbered(3*maxWindow + 1)
 	for i, text := range want {
 		b.print([]string{"bar", "kitchen", "kitchen"}[i%3], text)
 		b.advance(-time.Minute) // Order owes nothing to the clock.
 	}
-	equal(t, b.listed().Printers, []Printer{
-		{Name: "kitchen+bar", Stations: []string{"kitchen", "bar"}, URL: d.url, State: "ready", Waiting: len(want)},
-	})
+	b.shows("bar+kitchen ready 49")
 	b.start()
-	d.prints(want...)
-	eventually(t, b.jobs, nil)
-	b.hasMetrics(`tillbox_print_jobs_total{outcome="sent"} 49`, `tillbox_print_queue_length{printer="kitchen+bar"} 0`)
+	p.has(want...)
+	b.hasMetrics(`tillbox_print_jobs_total{outcome="confirmed"} 49`, `tillbox_print_queue_length{printer="bar+kitchen"} 0`)
 }
 
-func TestADeadPrinterIsReportedAndDelaysNoOther(t *testing.T) {
-	kitchen, till := newDevice(t), newDevice(t).switchOn()
-	b := newBox(t, "kitchen="+kitchen.url, "receipt="+till.url)
-	next := listen[Printers](b, "printers")
-	hears := func(state string, waiting int) {
-		for p := next().Printers[0]; p.State != state || p.Waiting != waiting; {
-			p = next().Printers[0]
-		}
+func TestNoQueueIsSortedOrScanned(t *testing.T) {
+	b := newBox(t)
+	for _, query := range []string{oldestTickets, newestPulses} {
+		steps, err := rows.All(t.Context(), b.cfg.Journal.Readers, func(step *string) []any { return []any{new(int), new(int), new(int), step} },
+			`EXPLAIN QUERY PLAN `+query, "kitchen", 1)
+		must(t, err)
+		equal(t, steps, []string{"SEARCH print_jobs USING INDEX print_jobs_by_state (state=? AND station=? AND <expr>=?)"})
 	}
-	b.start()
-
-	b.print("kitchen", "1")
-	hears("unreachable", 1)
-	b.print("kitchen", "2", "3")
-	hears("unreachable", 3)
-	b.hasMetrics(`tillbox_print_queue_length{printer="kitchen"} 3`)
-	b.takeCash("bill")
-	till.prints("pulse", "bill")
-
-	kitchen.switchOn().prints("1", "2", "3")
-	hears("ready", 0)
-	eventually(t, b.jobs, nil)
 }
 
-func TestAPrinterThatNeverClosesGetsEachTicketOnce(t *testing.T) {
-	d := newDevice(t).switchOn()
-	b := newBox(t, "kitchen="+d.url)
+func TestFault12OneConnectionAndNoneLeaked(t *testing.T) {
+	p := newThermal(t, rig.Faults{})
+	b := newBox(t)
+	b.timing.Glance = patience // The printer sees each connection end, however slow it is.
+	b.reopen("kitchen="+p.url, "bar="+p.url)
 	b.start()
-	for _, text := range numbered(3) {
-		b.print("kitchen", text)
-		equal(t, d.read(d.accept()), []string{text})
+	for round := range 20 {
+		p.After(1+round*13, p.Drop)
+		b.print([]string{"kitchen", "bar"}[round%2], numbered(25)...)
+		b.shows("bar+kitchen ready 0")
 	}
 	b.stop()
-	equal(t, b.jobs(), nil)
+	unknown, printed := len(b.jobs()), len(p.whole())
+	equal(t, unknown > 0 && printed+unknown >= 500 && printed <= 500, true)
+	eventually(t, func() []int { now, most := p.Links(); return []int{now, most} }, []int{0, 1})
 }
 
-func TestTheDrawerNeverOpensLate(t *testing.T) {
-	for name, delay := range map[string]func(b *box, flag string){
-		"after a wait":              func(b *box, _ string) { b.advance(pulseLife + time.Millisecond) },
-		"after the clock went back": func(b *box, _ string) { b.advance(-time.Hour) },
-		"after a quick restart":     func(b *box, flag string) { b.reopen(flag) },
-	} {
-		t.Run(name, func(t *testing.T) {
-			d := newDevice(t).switchOn()
-			b := newBox(t, "receipt="+d.url)
-			b.takeCash("old")
-			delay(b, "receipt="+d.url)
-			b.takeCash("new")
-			b.start()
-			d.prints("pulse", "old", "new")
-			eventually(t, b.jobs, nil)
-			b.hasMetrics(`tillbox_print_jobs_total{outcome="failed"} 1`)
-		})
-	}
+func TestFault13ASilentPrinterPrintsOnce(t *testing.T) {
+	p := newThermal(t, rig.Faults{Mute: true})
+	b := newBox(t, "kitchen="+p.url)
+	b.start()
+	b.print("kitchen", "a", "b")
+	b.ended("sent a", "sent b")
+	b.shows("kitchen ready 0")
+	b.stop()
+	p.has("a", "b")
 }
 
 func TestScreensShowTheBytesOfARealPrinter(t *testing.T) {
 	flags := []string{"receipt=screen:", "kitchen=screen:?profile=generic-58"}
 	b := newBox(t, flags...)
-	equal(t, len(b.listed().Printers), 2)
 	next := listen[Printout](b, "printout")
 	b.start()
 
@@ -144,16 +108,21 @@ func TestScreensShowTheBytesOfARealPrinter(t *testing.T) {
 
 	next = listen[Printout](b, "printout")
 	b.start()
-	equal(t, b.decide("reprint", pulse.ID, "cashier", "k1"), "no_such_print_job")
-	equal(t, b.decide("reprint", receipt.ID, "cashier", "k2"), "")
-	second := next()
-	equal(t, texts(second.Lines), []string{mark, "荣 ￥8"})
-	equal(t, second.Drawer, false)
+	equal(t, b.decide("reprint", pulse.ID), "no_such_print_job")
+	equal(t, b.decide("reprint", receipt.ID), "")
+	equal(t, texts(next().Lines), []string{mark, "荣 ￥8"})
 }
 
-func TestOnlyTheLatestPrintoutsAreKept(t *testing.T) {
+func texts(lines []escpos.PrintedLine) (texts []string) {
+	for _, line := range lines {
+		texts = append(texts, line.Text)
+	}
+	return texts
+}
+
+func TestOnlyTheLatestJobsAreKept(t *testing.T) {
 	b := newBox(t, "kitchen=screen:")
-	want := numbered(keptPrintouts + 20)
+	want := numbered(keptJobs + 20)
 	b.print("kitchen", want...)
 	b.start()
 	eventually(t, b.jobs, nil)

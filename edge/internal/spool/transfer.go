@@ -7,118 +7,157 @@ import (
 
 	"github.com/goccy/go-json/v2"
 
+	"github.com/tillbox/tillbox/edge/internal/driver"
 	"github.com/tillbox/tillbox/edge/internal/journal"
-	"github.com/tillbox/tillbox/edge/internal/printer"
+	"github.com/tillbox/tillbox/edge/internal/render"
 	"github.com/tillbox/tillbox/edge/internal/ticket"
-)
-
-const (
-	// pulseLife is how long a cashier can be expected to stand at the drawer. Later, it would open for a stranger.
-	pulseLife = 3 * time.Second
-	// shutdownGrace is how long a transfer may go on once the box is stopping.
-	shutdownGrace = 2 * time.Second
 )
 
 var reprintMark = ticket.Row{Text: "补打 / REPRINT", Size: ticket.Large, Bold: true, Center: true}
 
-// part is a job's share of a transfer. It has no bytes if the job must not be sent after all.
+// strayMark tells whoever finds a ticket on the wrong printer where to take it.
+func strayMark(station string) ticket.Row {
+	return ticket.Row{Text: "转交 / FOR " + station, Size: ticket.Tall, Bold: true, Center: true}
+}
+
+// states gives the state in which each outcome leaves a job.
+var states = map[driver.Outcome]JobState{driver.Unsent: Queued, driver.Unknown: Unknown, driver.Sent: Sent, driver.Confirmed: Confirmed}
+
+// claim commits as sent those of jobs that are still this worker's to print, and returns them. A station's printer and
+// its backup may both have read a job, and this is what lets only one of them have it.
+func (w *worker) claim(ctx context.Context, jobs []job) (claimed []job) {
+	committed := w.spool.persist(ctx, func(tx *journal.Tx) error {
+		claimed = nil
+		drawers, stations := w.spool.planIn(tx).duties(w)
+		for _, j := range jobs {
+			queued, err := j.stillQueued(tx)
+			switch {
+			case !queued || j.isPulse() && !slices.Contains(drawers, j.station) || !j.isPulse() && !slices.Contains(stations, j.station):
+			case j.epoch != tx.Epoch():
+				err = w.spool.giveUp(tx, &j, Unknown)
+			default:
+				claimed, err = append(claimed, j), j.move(tx, Sent)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		// If the box dies now, the printer may be left in the middle of a command.
+		return w.remember(tx, true)
+	})
+	if !committed {
+		return nil
+	}
+	return claimed
+}
+
+func (w *worker) remember(tx *journal.Tx, sending bool) error {
+	if w.driver == nil {
+		return nil
+	}
+	m := w.driver.Memory()
+	m.Torn = m.Torn || sending
+	return remember(tx, w.name, m)
+}
+
+// part is a job that has been rendered.
 type part struct {
 	job
 	bytes []byte
 }
 
-// transfer sends jobs between two commits, and reports whether all went well.
-func (w *worker) transfer(ctx context.Context, link printer.Link, jobs []job, hurry func() bool) bool {
-	var claimed []job
-	if !w.spool.persist(ctx, func(tx *journal.Tx) (err error) { claimed, err = w.claim(tx, jobs); return err }) {
-		return false
-	}
-	var parts []part
-	var data []byte
-	for _, j := range claimed {
-		p := part{j, w.render(&j)}
-		parts, data = append(parts, p), append(data, p.bytes...)
-	}
-
-	sending, cancel := withGrace(ctx, shutdownGrace)
-	defer cancel()
-	n, broke := link.Send(sending, data, hurry)
-	if broke != nil && n == 0 {
-		w.lost(broke) // Its jobs will be queued again, so nothing else would tell anyone.
-	} else {
-		w.reached()
-	}
-	var sheets []sheet
-	if broke == nil && w.printer.OnScreen() {
-		sheets, broke = w.draw(parts)
-	}
-	if broke != nil && n > 0 {
-		w.spool.cfg.Log.Warn("a transfer to the printer broke", "printer", w.name(), "error", broke)
-	}
-
-	return w.spool.persist(ctx, func(tx *journal.Tx) error {
-		if err := w.spool.show(tx, sheets); err != nil {
-			return err
-		}
-		return w.settle(tx, parts, n, broke == nil)
-	}) && broke == nil
-}
-
-// claim marks jobs as sent and returns them, but for those whose epoch has ended since they were queued.
-func (w *worker) claim(tx *journal.Tx, jobs []job) (claimed []job, err error) {
+// transfer ends a visit by sending jobs. It commits the state that each is left in, and returns those.
+func (w *worker) transfer(ctx context.Context, jobs []job, hurry func() bool) (left []JobState) {
+	var parts, failed []part
 	for _, j := range jobs {
-		if j.epoch == tx.Epoch() {
-			claimed, err = append(claimed, j), j.move(tx, sent)
+		if data := w.render(&j); len(data) > 0 {
+			parts = append(parts, part{j, data})
 		} else {
-			err = w.spool.giveUp(tx, &j)
-		}
-		if err != nil {
-			return nil, err
+			j.state = Failed
+			failed = append(failed, part{job: j})
 		}
 	}
-	return claimed, nil
+	w.send(ctx, parts, hurry)
+
+	all, at := slices.Concat(parts, failed), time.Time{}
+	if w.spool.persist(ctx, func(tx *journal.Tx) error { at = tx.Now(); return w.settle(tx, all) }) && w.address.OnScreen() {
+		w.show(parts, at)
+	}
+	for _, p := range all {
+		left = append(left, p.state)
+	}
+	return left
 }
 
-// render returns nil for a pulse that is late, and for a ticket that cannot be read.
+// render returns nil for a pulse that is late or has no drawer, and for a ticket that cannot be read.
 func (w *worker) render(j *job) []byte {
+	s := w.spool
 	if j.isPulse() {
-		if w.spool.cfg.Journal.Now().Sub(time.UnixMilli(j.createdMillis)).Abs() > pulseLife {
+		if s.cfg.Journal.Now().Sub(time.UnixMilli(j.createdMillis)).Abs() > pulseLife {
 			return nil
 		}
-		return w.printer.Profile.Pulse()
+		return render.Pulse(w.profile)
 	}
 	var t ticket.Ticket
 	if err := json.Unmarshal(j.ticket, &t); err != nil {
-		w.spool.cfg.Log.Error("cannot read a queued ticket", "job", j.id, "error", err)
+		s.cfg.Log.Error("cannot read a queued ticket", "job", j.id, "error", err)
 		return nil
 	}
-	if j.reprint {
-		t.Rows = slices.Insert(t.Rows, 0, reprintMark)
+	// A test page was never queued, and is where it should be even on a backup.
+	if j.state == Queued && s.plan().routes[j.station].primary != w {
+		t = t.Marked(strayMark(j.station))
 	}
-	return w.printer.Profile.Render(t)
+	if j.reprint {
+		t = t.Marked(reprintMark)
+	}
+	return s.renderer.Ticket(w.profile, t, s.logo.image())
 }
 
-// settle records what became of each part, given that n bytes left the box and whether the printer took them all.
-func (w *worker) settle(tx *journal.Tx, parts []part, n int, whole bool) (err error) {
-	success := delivered
-	if w.printer.OnScreen() {
-		success = confirmed
+// send sets the state of each part to what became of it.
+func (w *worker) send(ctx context.Context, parts []part, hurry func() bool) {
+	if w.address.OnScreen() || len(parts) == 0 {
+		for i := range parts {
+			parts[i].state = Confirmed
+		}
+		w.release(ctx)
+		return
 	}
+	jobs := make([]driver.Job, len(parts))
+	for i, p := range parts {
+		jobs[i] = driver.Job{Bytes: p.bytes, Perishable: p.isPulse()}
+	}
+	ctx, cancel := withGrace(ctx, w.spool.cfg.Timing.Shutdown)
+	defer cancel()
+	outcomes, err := w.driver.Print(ctx, jobs, hurry, w.report)
+	if err != nil {
+		w.spool.cfg.Log.Warn("a transfer to a printer broke", "printer", w.url, "error", err)
+	}
+	for i, outcome := range outcomes {
+		parts[i].state = states[outcome]
+	}
+}
+
+// settle stores the state that a transfer left each part in.
+func (w *worker) settle(tx *journal.Tx, parts []part) (err error) {
+	var printed []part
 	for _, p := range parts {
-		switch {
-		case p.bytes != nil && whole:
-			err = w.spool.finish(tx, &p.job, success)
-		case p.bytes != nil && n <= 0:
-			err = p.move(tx, queued)
-		default:
-			err = w.spool.giveUp(tx, &p.job)
+		switch p.state {
+		case Queued:
+			err = p.move(tx, Queued)
+		case Unknown, Failed:
+			err = w.spool.giveUp(tx, &p.job, p.state)
+		case Sent, Confirmed:
+			w.spool.count(tx, p.state)
+			printed, err = append(printed, p), p.remove(tx)
 		}
 		if err != nil {
 			return err
 		}
-		n -= len(p.bytes)
 	}
-	return nil
+	if err := w.record(tx, printed); err != nil {
+		return err
+	}
+	return w.remember(tx, false)
 }
 
 // withGrace returns a context that ends some time after its parent does.
