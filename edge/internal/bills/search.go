@@ -13,8 +13,8 @@ import (
 	"github.com/tillbox/tillbox/shared/rows"
 )
 
-// pageSize bounds what a search returns.
-const pageSize = 50
+// PageSize bounds what a search returns.
+const PageSize = 50
 
 // Summary is an order as a list or the floor view shows it.
 type Summary struct {
@@ -70,7 +70,7 @@ func Search(ctx context.Context, q rows.Querier, date calendar.Date, text, befor
 		// The first query reads no more than it must of a long day; the second puts the page in order.
 		bills, err = load(ctx, q, `WHERE id IN (SELECT id FROM orders WHERE business_date = ?1 AND open_at IS NULL
 			AND (?3 = '' OR id < CAST(?3 AS INTEGER)) AND (count = ?2 OR instr(words, char(10) || ?2))
-			ORDER BY series DESC, count DESC LIMIT ?4) ORDER BY id DESC`, string(date), strings.ToLower(text), before, pageSize)
+			ORDER BY series DESC, count DESC LIMIT ?4) ORDER BY id DESC`, string(date), strings.ToLower(text), before, PageSize)
 	}
 	for i := 0; i < len(bills) && err == nil; i++ {
 		found = append(found, Summarise(bills[i].Order))

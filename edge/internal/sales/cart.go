@@ -9,6 +9,7 @@ import (
 	"github.com/tillbox/tillbox/edge/internal/bills"
 	"github.com/tillbox/tillbox/edge/internal/journal"
 	"github.com/tillbox/tillbox/shared/api"
+	"github.com/tillbox/tillbox/shared/money"
 	"github.com/tillbox/tillbox/shared/order"
 	"github.com/tillbox/tillbox/shared/problem"
 )
@@ -20,6 +21,12 @@ type Cart struct {
 	order.Details
 	Discount *order.Discount `json:"discount,omitzero" doc:"It replaces any that the bill has."`
 	Payments []order.Tender  `json:"payments,omitzero" maxItems:"100"`
+	Portion
+}
+
+// Portion is for a guest who pays their share with a larger note.
+type Portion struct {
+	CashPart money.Amount `json:"cash_part,omitzero" minimum:"0" maximum:"1000000000000" doc:"The most of the bill that a cash payment is to pay. The rest of it is change."`
 }
 
 // fill carries the cart out on a draft of o. A detail that the cart leaves out stays as it is.
@@ -40,7 +47,7 @@ func (c *Cart) fill(d *order.Draft, o *order.Order) error {
 		}
 	}
 	for _, tender := range c.Payments {
-		if err := d.Pay(tender); err != nil {
+		if err := d.PayPart(tender, c.CashPart); err != nil {
 			return err
 		}
 	}
@@ -65,53 +72,8 @@ func (s *Sales) place(ctx context.Context, in *api.Body[Cart]) (*order.Order, er
 	})
 }
 
-// Question is a cart to price.
-type Question struct {
-	Cart
-	Order  string `json:"order,omitzero" maxLength:"20" doc:"The open bill to add the cart to, instead of the table's."`
-	Shares int    `json:"shares,omitzero" minimum:"0" maximum:"99" doc:"How many equal shares to work out."`
-}
-
-// Quote is the order that a cart would make. Its id, number and version are those of the bill as it stands, if any.
-type Quote struct {
-	order.Order
-	Asking order.Asking `json:"asking"`
-}
-
-// quote is place with nothing stored.
-func (s *Sales) quote(ctx context.Context, in *api.Body[Question]) (q *Quote, err error) {
-	var b *bills.Bill
-	if in.Body.Order != "" {
-		b, err = bills.ByID(ctx, s.Journal.Readers, in.Body.Order)
-	} else {
-		b, err = bills.AtTable(ctx, s.Journal.Readers, strings.TrimSpace(in.Body.Table))
-	}
-	if err != nil {
-		return nil, err
-	}
-	now := situation(s.Store.Load(), s.Store.Rules.Load(), s.Catalog.Load(), s.Journal.Now())
-	draft := order.Edit(b.Order, now)
-	if err := in.Body.fill(draft, b.Order); err != nil {
-		return nil, err
-	}
-	event, err := draft.Event()
-	if err != nil {
-		return nil, err
-	}
-	event.Fired = nil
-	quoted, err := order.Apply(b.Order, b.ID, event)
-	if err != nil {
-		return nil, err
-	}
-	quoted.Version = b.Version
-	return &Quote{*quoted, quoted.Ask(&now.Rules, in.Body.Shares)}, nil
-}
-
 func (s *Sales) routeCarts(server *api.Server) {
 	api.Route(server, api.Op{
 		ID: "placeOrder", Route: "POST /v1/orders", Right: Sell, Status: http.StatusCreated, Summary: "Sell, park a cart, or order for a table",
 	}, s.place)
-	api.Route(server, api.Op{
-		ID: "quote", Route: "POST /v1/quotes", Right: Sell, Keyless: true, Summary: "The order that a cart would make, with nothing stored",
-	}, s.quote)
 }

@@ -28,6 +28,8 @@ type listInput struct {
 type Orders struct {
 	Now    time.Time       `json:"now" doc:"The box's clock, by which to age them."`
 	Orders []bills.Summary `json:"orders"`
+	Date   calendar.Date   `json:"date,omitzero" doc:"The business day that was searched."`
+	Next   string          `json:"next,omitzero" doc:"The page is full: give this as before, for older ones."`
 }
 
 // Timeline is who did what to an order, when and why.
@@ -50,8 +52,12 @@ func (s *Sales) routeLookups(server *api.Server) {
 		func(ctx context.Context, in *listInput) (list Orders, err error) {
 			if list.Now = s.Journal.Now(); in.Status == "open" {
 				list.Orders, err = bills.Open(ctx, readers)
-			} else {
-				list.Orders, err = bills.Search(ctx, readers, cmp.Or(in.Date, s.Store.Today()), strings.TrimSpace(in.Text), in.Before)
+				return list, err
+			}
+			list.Date = cmp.Or(in.Date, s.Store.Today())
+			list.Orders, err = bills.Search(ctx, readers, list.Date, strings.TrimSpace(in.Text), in.Before)
+			if len(list.Orders) == bills.PageSize {
+				list.Next = list.Orders[bills.PageSize-1].ID
 			}
 			return list, err
 		})

@@ -10,6 +10,7 @@ import (
 // Routes serves orders.
 func (s *Sales) Routes(server *api.Server) {
 	s.routeCarts(server)
+	s.routeQuotes(server)
 	s.routeChanges(server)
 	s.routeSeating(server)
 	s.routeLookups(server)
@@ -46,6 +47,7 @@ type Round struct {
 type Checkout struct {
 	Seen
 	order.Tender
+	Portion
 }
 
 // Correction takes lines back, or gives them away.
@@ -96,7 +98,7 @@ func (s *Sales) routeChanges(server *api.Server) {
 	route(s, server, "print", "print", "Print an open bill's pre-bill, or a marked copy of a paid one's receipt", order.Printed,
 		func(d *order.Draft, _ *struct{}) error { return d.Print() })
 	route(s, server, "pay", "payments", "Pay an open bill, in full or in part", order.Tendered,
-		seen(func(d *order.Draft, in *Checkout) error { return d.Pay(in.Tender) }))
+		seen(func(d *order.Draft, in *Checkout) error { return d.PayPart(in.Tender, in.CashPart) }))
 	route(s, server, "refund", "refunds", "Give money back, by the tenders that it came in by", order.Refunded,
 		func(d *order.Draft, in *Repayment) error { return d.Refund(in.Lines, in.Reason) })
 	route(s, server, "reopen", "reopen", "Give every payment back, so that the bill can be corrected", order.Reopened,
