@@ -40,3 +40,16 @@ test("translations of a problem mention the same values, and only ones that are 
     expect(sent, code).toEqual(expect.arrayContaining(mentions(text)));
   }
 });
+
+test("no part of the catalogues hides a section or a problem of another", async () => {
+  const folder = join(repository, "shared/web/src/i18n");
+  const files = readdirSync(folder).filter((file) => /= words\(/.test(readFileSync(join(folder, file), "utf8")));
+  const modules = await Promise.all(files.map((file) => import(join(folder, file))));
+  const parts: { en: { problems: object } }[] = modules.flatMap(Object.values).filter((part) => part.en);
+  expect(parts.length).toBeGreaterThan(1);
+  const names = parts.flatMap(({ en: { problems, ...sections } }) => [
+    ...Object.keys(sections),
+    ...Object.keys(problems).map((code) => `problems.${code}`),
+  ]);
+  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
+});

@@ -1,5 +1,24 @@
 import { expect, test } from "./support/fixtures";
-import { alert, button, figure, gate, noodles, pay, rice, ring, takings, tap, tea, type, visit } from "./support/steps";
+import {
+  alert,
+  button,
+  enter,
+  figure,
+  front,
+  gate,
+  handOver,
+  noodles,
+  pay,
+  rice,
+  ring,
+  sale,
+  staffTill,
+  takings,
+  tap,
+  tea,
+  type,
+  visit,
+} from "./support/steps";
 
 test("a sale reaches the kitchen, the receipt printer and HQ", async ({ box, till, start, device }) => {
   const hq = await start("tillbox-hq");
@@ -51,17 +70,14 @@ test("a discount is priced by the box, and any amount can be tendered", async ({
   await till.getByRole("dialog").getByRole("button", { name: "Amount" }).click();
   await type(till, "70");
   await tap(till, "Apply");
-  await expect(alert(till, "The discount is more than the bill")).toBeVisible();
+  await expect(alert(till, "The discount is more than what it is for")).toBeVisible();
   await expect(button(till, "Pay")).toBeDisabled();
 
   await tap(till, "Discount");
   await type(till, "10");
   await tap(till, "Apply");
   await tap(till, "Pay ¥60.30");
-  await type(till, "60");
-  await expect(button(till, "Take")).toBeDisabled();
-  await type(till, ".5");
-  await tap(till, "Take ¥60.50");
+  await handOver(till, "60.5");
   await expect(figure(till, "Change")).toHaveText("¥0.20");
   expect(await takings(box)).toEqual({ orders: 1, total: 6030 });
 });
@@ -121,4 +137,68 @@ test("markup in an item's name or note stays text", async ({ box, till }) => {
     await expect(till.getByRole("link", { name: screen })).toHaveAttribute("aria-current", "page");
     await expectText();
   }
+});
+
+test("in Chinese a discount is typed as 折", async ({ till }) => {
+  await ring(till, tea);
+  await tap(till, "中文");
+  for (const [typed, total] of [
+    ["8.8", "8.80"],
+    ["75", "7.50"],
+    ["9", "9.00"],
+  ] as const) {
+    await tap(till, "优惠");
+    await enter(till, typed, "确定");
+    await expect(button(till, `结账 ¥${total}`)).toBeVisible();
+  }
+  await expect(till.getByText("优惠（含9折）")).toBeVisible();
+});
+
+test("a line keeps its note and its own discount, and the next one is apart", async ({ box, till }) => {
+  await ring(till, noodles);
+  await tap(till, /Add note/);
+  await till.getByLabel("Note for the kitchen").fill("No onion");
+  await tap(front(till), "Discount");
+  await tap(front(till), "10% off");
+  await ring(till, noodles);
+  await expect(sale(till).getByRole("listitem")).toHaveText([/10% off -¥3\.20.*No onion/, /¥32\.00/]);
+  await pay(till);
+  await expect(figure(till, "Change")).toBeVisible();
+  expect(await takings(box)).toEqual({ orders: 1, total: 6080 });
+});
+
+test("a delivery is parked, recalled on another till, added to and paid", async ({ box, till, device }) => {
+  const other = await staffTill(box, device, "cashier");
+  await ring(till, noodles);
+  await tap(till, "Delivery");
+  await tap(till, "Grab");
+  await till.getByLabel("The platform’s number").fill("G77");
+  await tap(till, "Done");
+  await tap(till, "Park");
+  await expect(button(till, "Dine in")).toHaveAttribute("aria-pressed", "true");
+
+  await tap(other, "Recall 1");
+  await tap(other, /Delivery · Grab G77/);
+  await ring(other, rice);
+  await tap(other, "Add to the order");
+  await expect(button(other, "Pay ¥35.00")).toBeVisible();
+  expect((await box.call("GET /v1/kitchen/tickets")).tickets).toEqual([]);
+  await pay(other);
+  await expect(figure(other, "Call number")).toHaveText("001");
+  await expect(button(till, /^Recall/)).toHaveCount(0);
+  expect((await box.call("GET /v1/orders?status=closed")).orders).toMatchObject([
+    { mode: "delivery", platform: "Grab", platform_number: "G77", total: 3500 },
+  ]);
+});
+
+test("what sells out after it is rung up is refused by name, and the cart is kept", async ({ box, till }) => {
+  await ring(till, tea, tea, rice);
+  await box.call(`PUT /v1/stock/${tea.code}`, { remaining: 1 });
+  await pay(till);
+  await expect(sale(till).getByRole("alert")).toContainText(/Jasmine tea|茉莉花茶/);
+  await tap(sale(till).getByRole("listitem").filter({ hasText: tea.name }), "One fewer");
+  await expect(sale(till).getByRole("alert")).toHaveCount(0);
+  await pay(till);
+  await expect(figure(till, "Change")).toBeVisible();
+  expect(await takings(box)).toEqual({ orders: 1, total: 1300 });
 });

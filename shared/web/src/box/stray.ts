@@ -8,9 +8,11 @@ import { guest } from "./till/guest";
 const isOrder = (answer: unknown): answer is Order => answer instanceof Object && "due" in answer;
 
 function outcome(order: Order) {
-  return order.status === "paid"
-    ? t().unsent.paid(guest(order), money(order.change))
-    : t().unsent.open(guest(order), money(order.due));
+  const words = t().unsent;
+  if (order.status === "open") return words.open(guest(order), money(order.due));
+  if (order.status === "paid" && !order.refunds)
+    return words.paid(guest(order), money(order.payments.at(-1)?.change ?? 0));
+  return words.done(guest(order));
 }
 
 /** Tells staff what came of a command that no screen is waiting for any more. Change may still be owed. */

@@ -17,6 +17,9 @@ const en = {
     otherLanguage: "中文",
     save: "Save",
     saved: "Saved.",
+    suggestions: "Usual answers",
+    fewer: "One fewer",
+    more: "One more",
   },
 
   connection: {
@@ -29,6 +32,7 @@ const en = {
     hint: "Saved on this device and sent automatically. Do not enter it again.",
     paid: (guest: string, change: string) => `${guest} went through. Change: ${change}.`,
     open: (guest: string, due: string) => `${guest} went through, with ${due} to pay.`,
+    done: (guest: string) => `The change to ${guest} went through.`,
     refused: "An action that was waiting did not go through.",
   },
 
@@ -91,6 +95,9 @@ export const common = words(en, {
     otherLanguage: "English",
     save: "保存",
     saved: "已保存。",
+    suggestions: "常用选项",
+    fewer: "减一份",
+    more: "加一份",
   },
 
   connection: {
@@ -103,6 +110,7 @@ export const common = words(en, {
     hint: "已保存在本机，会自动发送，请勿重复录入。",
     paid: (guest, change) => `${guest} 已结账，找零 ${change}。`,
     open: (guest, due) => `${guest} 已下单，待收 ${due}。`,
+    done: (guest) => `对 ${guest} 的操作已完成。`,
     refused: "有一项等待发送的操作未成功。",
   },
 

@@ -25,19 +25,27 @@ export function formatMoney(amount: number, { currency, digits }: Currency, styl
   return formatter.format(amount / 10 ** digits);
 }
 
+/** A currency that the box has not described, because the store no longer uses it. */
+export const currencyOf = (currency: string): Currency => ({
+  currency,
+  digits: new Intl.NumberFormat("en", { style: "currency", currency }).resolvedOptions().maximumFractionDigits ?? 0,
+});
+
 const clock = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" } as const;
 
-/** The time of day in the store's zone, or in this device's if the store's is unset or unknown to the browser. */
-export function formatTime(instant: string, timeZone?: string): string {
+/** Writes an instant in the store's zone, or in this device's if the store's is unset or unknown to the browser. */
+function inZone(instant: string, style: Intl.DateTimeFormatOptions, timeZone?: string) {
   try {
-    return new Date(instant).toLocaleTimeString(t().locale, { ...clock, timeZone: timeZone || undefined });
+    return new Date(instant).toLocaleString(t().locale, { ...style, timeZone: timeZone || undefined });
   } catch {
-    return formatTime(instant);
+    return new Date(instant).toLocaleString(t().locale, style);
   }
 }
 
-export const formatMoment = (instant: string) =>
-  new Date(instant).toLocaleString(t().locale, { month: "short", day: "numeric", ...clock });
+export const formatTime = (instant: string, timeZone?: string) => inZone(instant, clock, timeZone);
+
+export const formatMoment = (instant: string, timeZone?: string) =>
+  inZone(instant, { month: "short", day: "numeric", ...clock }, timeZone);
 
 /** A business date belongs to no zone. */
 export const formatDate = (date: string) =>

@@ -1,6 +1,9 @@
 import "./Form.css";
+import { useSignal } from "@preact/signals";
 import type { ComponentChildren, ComponentProps } from "preact";
+import { t } from "../i18n";
 import { Button } from "./Button";
+import { Choice } from "./Choice";
 import { ProblemNote } from "./Note";
 import { useAction } from "./useAction";
 
@@ -8,12 +11,13 @@ interface Props {
   /** What the button says. */
   verb: string;
   kind?: "primary" | "danger";
+  disabled?: boolean;
   /** field gives the text of the control with that name. A failure is shown above the button. */
   onSubmit(field: (name: string) => string): unknown;
   children: ComponentChildren;
 }
 
-export function Form({ verb, kind = "primary", onSubmit, children }: Props) {
+export function Form({ verb, kind = "primary", disabled, onSubmit, children }: Props) {
   const { run, busy, problem } = useAction();
   return (
     <form
@@ -27,7 +31,7 @@ export function Form({ verb, kind = "primary", onSubmit, children }: Props) {
     >
       {children}
       <ProblemNote problem={problem} />
-      <Button type="submit" kind={kind} disabled={busy}>
+      <Button type="submit" kind={kind} disabled={busy || disabled}>
         {verb}
       </Button>
     </form>
@@ -55,6 +59,40 @@ export function TextField({ label, hint, ...input }: Labelled & ComponentProps<"
     <Field label={label} hint={hint}>
       <input class="input" {...input} />
     </Field>
+  );
+}
+
+interface SuggestedProps extends Labelled {
+  name: string;
+  suggestions: string[];
+  initial?: string;
+  placeholder?: string;
+  maxLength: number;
+  required?: boolean;
+}
+
+/** Text that is most often one of a few answers, each a tap away. */
+export function SuggestedField({ label, suggestions, initial = "", ...input }: SuggestedProps) {
+  const text = useSignal(initial);
+  const set = (next: string) => {
+    text.value = next;
+  };
+  return (
+    <div class="suggested">
+      <TextField
+        label={label}
+        value={text.value}
+        onInput={({ currentTarget }) => set(currentTarget.value)}
+        {...input}
+      />
+      <Choice
+        look="chips"
+        label={t().common.suggestions}
+        options={suggestions.map((value) => ({ value, label: value }))}
+        value={text.value}
+        onChange={set}
+      />
+    </div>
   );
 }
 

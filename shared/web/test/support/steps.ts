@@ -76,3 +76,103 @@ export async function approve(till: Page, name: string, pin: string) {
 }
 
 export const hireManager = (box: Program) => box.call("POST /v1/staff", { name: "Boss", role: "manager", pin: "1357" });
+
+/** Adds a note to a line of the cart. */
+export async function note(till: Page, { name }: { name: string }, text: string) {
+  await sale(till).getByRole("button", { name }).last().click();
+  await till.getByLabel("Note for the kitchen").fill(text);
+  await tap(till, "Done");
+}
+
+/** The order's side of the till. */
+export const sale = (till: Page) => till.getByRole("complementary", { name: "Sale" });
+
+/** The dialog in front. */
+export const front = (page: Page) => page.getByRole("dialog").last();
+
+/** Types on the keypad of the dialog in front, and confirms. */
+export async function enter(till: Page, keys: string, verb: string | RegExp = "Done") {
+  await type(front(till), keys);
+  await tap(front(till), verb);
+}
+
+/** Pays in cash that is none of the usual notes, at the tenders. */
+export async function handOver(till: Page, amount: string) {
+  await tap(till, "Other cash");
+  await enter(till, amount, /^Take /);
+}
+
+/** A table on the floor view. */
+export const table = (till: Page, label: string) =>
+  till.locator(".bill-card").filter({ has: till.locator("strong").getByText(label, { exact: true }) });
+
+/** Seats a party at a free table of the plan, which leaves the till ready for their order. */
+export async function seat(till: Page, label: string, covers: number) {
+  await visit(till, "Tables");
+  await table(till, label).click();
+  await tap(front(till), String(covers));
+  await till.locator(".tile").first().waitFor();
+}
+
+/** Turns the till to a table that has a bill. */
+export async function turnTo(till: Page, label: string) {
+  await visit(till, "Tables");
+  await table(till, label).click();
+  await sale(till)
+    .getByRole("heading", { name: `Table ${label}` })
+    .waitFor();
+}
+
+/** Sends the round that has been rung up, and waits for the box to take it. */
+export async function sendRound(till: Page) {
+  await tap(till, "Send to kitchen");
+  await sale(till)
+    .getByRole("heading", { level: 2, name: /^Table / })
+    .waitFor({ state: "hidden" });
+  await till.getByText("Sending…").waitFor({ state: "hidden" });
+}
+
+/** Chooses from what can be done to the bill that the till is turned to, such as "Move table". */
+export async function onBill(till: Page, action: string) {
+  await tap(sale(till), "More");
+  await tap(front(till), action);
+}
+
+/** Chooses from what can be done to a line of that bill, such as "Void". */
+export async function onLine(till: Page, { name }: { name: string }, action: string) {
+  await sale(till).getByRole("button", { name }).first().click();
+  await tap(front(till), action);
+}
+
+/** Steps a line of the dialog in front up or down. */
+export async function pick(till: Page, { name }: { name: string }, by = 1) {
+  const row = front(till).getByRole("listitem").filter({ hasText: name });
+  for (let n = 0; n < Math.abs(by); n++) await tap(row, by > 0 ? "One more" : "One fewer");
+}
+
+/** Gives a reason in the dialog in front, and confirms. */
+export async function because(till: Page, reason: string, verb: string | RegExp) {
+  await front(till).getByLabel("Reason").fill(reason);
+  await tap(front(till), verb);
+}
+
+/** Opens the newest closed order that a search finds. */
+export async function lookUp(till: Page, text: string) {
+  await visit(till, "Sales");
+  await till.getByLabel("Search orders").fill(text);
+  await till.locator('.sales-list[aria-busy="false"]').getByRole("button").first().click();
+}
+
+/** Changes some of the store's money rules through the API. */
+export async function setRules(box: Program, change: object) {
+  await box.call("PUT /v1/rules", { ...(await box.call("GET /v1/rules")), ...change });
+}
+
+/** Pairs another till and signs a new member of staff in on it. */
+export async function staffTill(box: Program, device: (url: string) => Promise<Page>, role: "cashier" | "waiter") {
+  const name = role === "cashier" ? "Cashier" : "Waiter";
+  await box.call("POST /v1/staff", { name, role, pin: "2468" });
+  const till = await device(`${box.url}/#/till?device=${await pair(box, "till")}`);
+  await signIn(till, name, "2468");
+  return till;
+}

@@ -21,6 +21,8 @@ export interface Feed<T> {
   /** Undefined until loaded. */
   readonly value: T | undefined;
   reload(): void;
+  /** Folds in news that came by another way than the stream, such as in the answer to a command. */
+  hear(message: Message): void;
 }
 
 /** A piece of the box's state, kept current for as long as something on screen reads it. */
@@ -89,5 +91,6 @@ export function feed<T>(source: Source<T>): Feed<T> {
       return state.value;
     },
     reload,
+    hear,
   };
 }

@@ -1,45 +1,109 @@
-import { ReceiptText } from "lucide-preact";
-import type { Order } from "../../api/box";
+import "./history/History.css";
+import { useSignal } from "@preact/signals";
+import { ReceiptText, SearchX } from "lucide-preact";
+import { useMemo, useRef } from "preact/hooks";
+import type { Answer, Summary } from "../../api/box";
 import { t } from "../../i18n";
-import { Dialog } from "../../ui/Dialog";
+import { formatTime } from "../../i18n/format";
+import { Button } from "../../ui/Button";
 import { Empty, Loading } from "../../ui/Empty";
+import { DateInput } from "../../ui/Form";
 import { Page } from "../../ui/Page";
 import { useDialog } from "../../ui/useDialog";
 import { feed } from "../state/feed";
+import { money, settings } from "../state/feeds";
 import { box } from "../state/session";
-import { BillLines, BillSums } from "./Bill";
-import { BillCard } from "./BillCard";
 import { guest } from "./guest";
+import { OrderDialog, Outcome } from "./history/OrderDialog";
+import { particulars } from "./order/particulars";
 
-const sales = feed({
-  load: async () => (await box.call("GET /v1/orders", { query: { status: "paid" } })).orders,
-  reloadOn: ["order"],
-});
+interface Search {
+  date: string;
+  text: string;
+  /** Where each page after the first began, up to the one shown. */
+  pages: string[];
+}
 
+/** The page that a search finds. The one before stays until it has come, so that typing does not blank the list. */
+function useFound({ date, text, pages }: Search) {
+  const query = { status: "closed", date, q: text.trim(), before: pages.at(-1) } as const;
+  const found = useMemo(
+    () => feed({ load: () => box.call("GET /v1/orders", { query }), reloadOn: ["order"] }),
+    [date, query.q, query.before],
+  ).value;
+  const last = useRef<Answer<"GET /v1/orders">>(undefined);
+  last.current = found ?? last.current;
+  return { page: last.current, loading: !found };
+}
+
+/** Past orders. */
 export function Sales() {
+  const search = useSignal<Search>({ date: "", text: "", pages: [] });
+  const { date, text, pages } = search.value;
+  const { page, loading } = useFound(search.value);
   const dialog = useDialog();
   const words = t().sales;
-  const show = (order: Order) => dialog.open((close) => <SaleDialog order={order} onClose={close} />);
+  const older = page?.next;
+
+  const change = (change: Partial<Search>) => {
+    search.value = { ...search.value, pages: [], ...change };
+  };
+
   return (
-    <Page title={words.heading} hint={words.hint}>
-      {!sales.value && <Loading />}
-      {sales.value?.length === 0 && <Empty icon={ReceiptText} title={words.empty} hint={words.emptyHint} />}
-      <div class="bill-cards">
-        {sales.value?.map((order) => (
-          <BillCard key={order.id} order={order} onClick={() => show(order)} />
+    <Page title={words.title} hint={words.hint}>
+      <search class="sales-search">
+        <input
+          class="input"
+          type="search"
+          aria-label={words.search}
+          placeholder={words.searchHint}
+          maxLength={60}
+          value={text}
+          onInput={({ currentTarget }) => change({ text: currentTarget.value })}
+        />
+        <DateInput label={words.date} value={date || page?.date} onChange={(date) => change({ date })} />
+      </search>
+      {!page && <Loading />}
+      {page?.orders.length === 0 &&
+        (text || date || pages.length > 0 ? (
+          <Empty icon={SearchX} title={words.noMatch} hint={words.noMatchHint} />
+        ) : (
+          <Empty icon={ReceiptText} title={words.empty} hint={words.emptyHint} />
         ))}
-      </div>
+      <ul class="sales-list card" aria-busy={loading} key={pages.length}>
+        {page?.orders.map((order) => (
+          <li key={order.id}>
+            <Row order={order} onClick={() => dialog.open((close) => <OrderDialog id={order.id} onClose={close} />)} />
+          </li>
+        ))}
+      </ul>
+      {(older || pages.length > 0) && (
+        <div class="actions">
+          <Button disabled={loading || pages.length === 0} onClick={() => change({ pages: pages.slice(0, -1) })}>
+            {words.newer}
+          </Button>
+          <Button disabled={loading || !older} onClick={() => older && change({ pages: [...pages, older] })}>
+            {words.older}
+          </Button>
+        </div>
+      )}
       {dialog.shown}
     </Page>
   );
 }
 
-function SaleDialog({ order, onClose }: { order: Order; onClose(): void }) {
+function Row({ order, onClick }: { order: Summary; onClick(): void }) {
+  const about = [order.receipt && t().sales.receipt(order.receipt), particulars(order)].filter(Boolean);
   return (
-    <Dialog title={guest(order)} onClose={onClose}>
-      <p class="soft">{t().sales.numbers(order.number, order.receipt ?? "")}</p>
-      <BillLines lines={order.lines} />
-      <BillSums order={order} />
-    </Dialog>
+    <button type="button" class="row" onClick={onClick}>
+      <span class="grow">
+        <strong>{guest(order)}</strong>
+        <span class="soft">
+          {[formatTime(order.paid_at ?? order.opened_at, settings.value?.time_zone), ...about].join(" · ")}
+        </span>
+      </span>
+      <Outcome order={order} />
+      <b class="figure">{money(order.total, order.currency)}</b>
+    </button>
   );
 }

@@ -1,12 +1,15 @@
 import { batch } from "@preact/signals";
 import type { Pick } from "../../api/box";
-import { addItem } from "./cart";
+import { addPick, billIsClosed, carryCart } from "./cart";
+import { pane } from "./pane";
 import { ring, step } from "./sale";
 
 export function ringUp(pick: Pick) {
   if (step.value.name === "sending") return;
   batch(() => {
+    if (billIsClosed.value) carryCart();
     ring();
-    addItem(pick.item);
+    addPick(pick);
+    pane.value = "menu";
   });
 }

@@ -1,26 +1,44 @@
 // The steps of a sale on this tab: ringing up, tendering, waiting for the box, and giving change.
 
 import { batch } from "@preact/signals";
-import type { Order } from "../../api/box";
+import type { Order, Request } from "../../api/box";
 import { Problem, type ProblemBody } from "../../api/problem";
 import { t } from "../../i18n";
+import { go, route } from "../../lib/route";
 import { stored } from "../../lib/stored";
 import { toast } from "../../ui/Toasts";
-import { openBills } from "../state/feeds";
 import { type Command, command, deliver } from "../state/outbox";
 import { listen } from "../state/stream";
 import { reportStray } from "../stray";
-import { cart, changeCart, clearCart } from "./cart";
+import { billFeed, cart, emptyCart, switchCart } from "./cart";
 import { guest } from "./guest";
+import { pane } from "./pane";
 
-type SaleCommand = Command<"POST /v1/orders"> | Command<"POST /v1/orders/{id}/payments">;
+type SaleCommand =
+  Command<"POST /v1/orders"> | Command<"POST /v1/orders/{id}/lines"> | Command<"POST /v1/orders/{id}/payments">;
 
-type Step =
-  | { name: "ringing"; refusal?: ProblemBody }
+/** What the cashier has said about the next payment. The box works out the sums. */
+export type Terms = Pick<Request<"POST /v1/quotes">["body"], "shares" | "part" | "tip" | "write_off">;
+
+export type Tender = Omit<Request<"POST /v1/orders/{id}/payments">["body"], "version">;
+
+export interface Tendering {
+  name: "tendering";
   /** Without a bill, it is the cart that is being paid for. A bill is held as it was seen, version and all. */
-  | { name: "tendering"; bill?: Order; repriced?: boolean }
-  | { name: "sending"; command: SaleCommand }
-  | { name: "paid"; order: Order };
+  bill?: Order;
+  terms: Terms;
+  /** What came of the payment before this one. */
+  after?: "part" | "repriced";
+}
+
+interface Sending {
+  name: "sending";
+  command: SaleCommand;
+  /** For a payment: whether it was meant to settle the bill, and how many equal shares come after it. */
+  payment?: { last: boolean; shares?: number };
+}
+
+type Step = { name: "ringing"; refusal?: ProblemBody } | Tendering | Sending | { name: "paid"; order: Order };
 
 export const step = stored<Step>(sessionStorage, "sale", { name: "ringing" });
 
@@ -29,86 +47,120 @@ export function ring(refusal?: ProblemBody) {
 }
 
 export function checkOut(bill?: Order) {
-  step.value = { name: "tendering", bill };
+  step.value = { name: "tendering", bill, terms: {} };
 }
 
-/** Turns to a table, or with none to the counter, taking along whatever has been rung up. */
-export function serve(table?: string) {
+export function changeTerms(change: Terms) {
+  if (step.value.name === "tendering") step.value = { ...step.value, terms: { ...step.value.terms, ...change } };
+}
+
+/** Turns the till to a bill, or with none to a new order. */
+export function turnTo(bill?: { id: string }, showing: typeof pane.value = bill ? "order" : "menu") {
   batch(() => {
     setAside();
-    changeCart({ table });
+    switchCart(bill?.id);
     ring();
+    pane.value = showing;
   });
 }
 
-export function sendRound() {
-  send(command("POST /v1/orders", { body: cart.value }));
+/** Sends the cart unpaid: as a table's round, or else to be parked. */
+export function sendCart() {
+  const { bill: id, ...body } = cart.value;
+  send({
+    name: "sending",
+    command: id
+      ? command("POST /v1/orders/{id}/lines", { path: { id }, body: { lines: body.lines } })
+      : command("POST /v1/orders", { body }),
+  });
 }
 
-export function tender(amount: number) {
+export function tender({ cash_part, ...offered }: Tender, last: boolean) {
   if (step.value.name !== "tendering") return;
-  const { bill } = step.value;
-  const cash = { method: "cash", amount };
-  send(
-    bill
-      ? command("POST /v1/orders/{id}/payments", { path: { id: bill.id }, body: { ...cash, version: bill.version } })
-      : command("POST /v1/orders", { body: { ...cart.value, payments: [cash] } }),
-  );
+  const { bill, terms } = step.value;
+  send({
+    name: "sending",
+    payment: { last, shares: terms.shares && terms.shares > 2 ? terms.shares - 1 : undefined },
+    command: bill
+      ? command("POST /v1/orders/{id}/payments", {
+          path: { id: bill.id },
+          body: { ...offered, cash_part, version: bill.version },
+        })
+      : command("POST /v1/orders", { body: { ...cart.value, cash_part, payments: [offered] } }),
+  });
 }
 
 /** Frees the till for the next guest, and leaves the command that it was waiting for to the outbox. */
 export function setAside() {
   if (step.value.name !== "sending") return;
-  const { command } = step.value;
-  reportStray(deliver(command));
+  reportStray(deliver(step.value.command));
   batch(() => {
-    release(command);
+    emptyCart();
+    switchCart();
     ring();
   });
 }
 
 /** Picks up where a reload left off, and from then on notices when another till touches the bill being paid. */
 export function resumeSale() {
-  if (step.value.name === "sending") void follow(step.value.command);
-  listen((message) => {
-    const bill = step.value.name === "tendering" ? step.value.bill : undefined;
-    if (message.topic !== "order" || message.data.id !== bill?.id || message.data.version <= bill.version) return;
-    // This is the refusal that the payment would meet, given before any money changes hands.
-    ring({ status: 409, code: message.data.status === "open" ? "stale_version" : "wrong_status", detail: "" });
+  if (step.value.name === "sending") void follow(step.value);
+  // A refusal was of the cart as it then stood.
+  let known = cart.peek();
+  cart.subscribe((now) => {
+    if (now !== known && step.peek().name === "ringing") ring();
+    known = now;
   });
+  listen((message) => message.topic === "order" && noticeChange(message.data));
 }
 
-function send(command: SaleCommand) {
+/** Gives the refusal that paying a changed bill would meet, before any money changes hands. */
+export function noticeChange({ id, version, status }: Order) {
+  const now = step.peek();
+  if (now.name !== "tendering" || now.bill?.id !== id || version <= now.bill.version) return;
+  ring({ status: 409, code: status === "open" ? "stale_version" : "wrong_status", detail: "" });
+}
+
+function send(sending: Sending) {
   if (step.value.name === "sending") return;
-  step.value = { name: "sending", command };
-  void follow(command);
+  step.value = sending;
+  void follow(sending);
 }
 
-async function follow(command: SaleCommand) {
-  const outcome = await deliver(command).catch(Problem.from);
-  if (step.value.name !== "sending" || step.value.command.key !== command.key) return;
-  batch(() => (outcome instanceof Problem ? refused(outcome) : accepted(command, outcome)));
+async function follow(sending: Sending) {
+  const outcome = await deliver(sending.command).catch(Problem.from);
+  if (step.value.name !== "sending" || step.value.command.key !== sending.command.key) return;
+  batch(() => (outcome instanceof Problem ? refused(outcome) : accepted(sending, outcome)));
 }
 
 function refused(problem: Problem) {
-  openBills.reload();
+  billFeed.value?.reload();
   ring(problem.body);
+  pane.value = "order";
 }
 
-function accepted(command: SaleCommand, order: Order) {
-  release(command);
+function accepted({ command, payment }: Sending, order: Order) {
+  const wasBill = command.route !== "POST /v1/orders";
+  emptyCart();
+  billFeed.value?.hear({ topic: "order", data: order });
   if (order.status === "paid") {
+    switchCart();
     step.value = { name: "paid", order };
-  } else if (command.route === "POST /v1/orders" && order.table) {
-    toast("good", () => t().till.roundSent(guest(order)));
+  } else if (payment) {
+    switchCart(order.id);
+    // If it was meant to be the last, a price rose between the quote and the payment.
+    step.value = {
+      name: "tendering",
+      bill: order,
+      terms: { shares: payment.shares },
+      after: payment.last ? "repriced" : "part",
+    };
+  } else if (wasBill && !order.table) {
     ring();
   } else {
-    // A price rose between the quote and the payment.
-    step.value = { name: "tendering", bill: order, repriced: true };
+    toast("good", () => (order.table ? t().till.roundSent : t().till.parkedAs)(guest(order)));
+    ring();
+    // The till leaves the table, or the next guest's food would go on its bill.
+    turnTo();
+    if (wasBill && route.value === "till") go("tables");
   }
-}
-
-/** Empties the cart, unless it is someone else's and was only waiting while a bill was paid. */
-function release(command: SaleCommand) {
-  if (command.route === "POST /v1/orders" || cart.value.lines.length === 0) clearCart();
 }

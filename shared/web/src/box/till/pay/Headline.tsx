@@ -1,3 +1,5 @@
+import "./Headline.css";
+
 /** A figure to be read at arm's length. */
 export function Headline({ label, children }: { label: string; children: string }) {
   return (

@@ -1,0 +1,61 @@
+import "./Bill.css";
+import type { Order, Payment } from "../../../api/box";
+import { named, t } from "../../../i18n";
+import { money } from "../../state/feeds";
+
+export type Figure = [label: string, amount: number | undefined];
+
+/** Labelled amounts. One that is nothing is left out, unless it is the last and the list is strong. */
+export function Figures({ rows, currency, strong }: { rows: Figure[]; currency?: string; strong?: boolean }) {
+  return (
+    <dl class="bill-sums" data-strong={strong}>
+      {rows
+        .filter(([, amount], index) => amount || (strong && index === rows.length - 1))
+        .map(([label, amount], index) => (
+          <div key={index}>
+            <dt>{label}</dt>
+            <dd class="figure">{money(amount, currency)}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
+
+function sumsOf(order: Order): Figure[] {
+  const words = t().bill;
+  const rate = order.discount?.percent;
+  const discounts = [order.rebate, rate && t().discount.rate(rate)].filter(Boolean).join(t().common.comma);
+  const whole: Figure[] = [
+    [words.fees, order.fees],
+    [discounts ? words.discountWith(discounts) : words.discount, -order.discounted],
+    [words.comped, -(order.comped ?? 0)],
+    [order.tax_added ? words.tax : words.taxIncluded, order.tax],
+    [words.total, order.total],
+  ];
+  const partPaid = order.status === "open" && order.paid > 0;
+  return partPaid ? [...whole, [words.paid, order.paid], [words.due, order.due]] : whole;
+}
+
+/** A bill's sums. With no order, the total is a dash. */
+export function Sums({ order }: { order?: Order }) {
+  return <Figures strong rows={order ? sumsOf(order) : [[t().bill.total, undefined]]} currency={order?.currency} />;
+}
+
+export function methodName({ method, name, name_en }: Pick<Payment, "method" | "name" | "name_en">) {
+  const known: Record<string, string | undefined> = t().tender.methods;
+  return name ? named({ name, name_en }) : (known[method] ?? method);
+}
+
+/** How a bill was paid, as its receipt tells it. */
+export function Payments({ order }: { order: Order }) {
+  const words = t().bill;
+  const rows = order.payments.flatMap((payment): Figure[] => [
+    [[methodName(payment), payment.reference].filter(Boolean).join(" · "), payment.amount],
+    [words.change, -(payment.change ?? 0)],
+    [words.tipWithin, payment.tip],
+    [words.rounding, payment.rounding],
+    [words.writtenOff, payment.written_off],
+    [words.forfeited, payment.forfeited],
+  ]);
+  return rows.some(([, amount]) => amount) ? <Figures rows={rows} currency={order.currency} /> : null;
+}
