@@ -2,6 +2,7 @@ package cloud_test
 
 import (
 	"crypto/ed25519"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -60,9 +61,8 @@ func (b *box) clone() *box {
 	return &c
 }
 
-// beginEpoch counts down, so that nothing can rely on the order of epochs' ids.
 func (b *box) beginEpoch() {
-	b.heads = append(b.heads, event.Cursor{Epoch: event.Epoch(1<<62 - len(b.heads))})
+	b.heads = append(b.heads, event.Cursor{Epoch: event.Epoch(rand.Int64() | 1)})
 }
 
 func (b *box) record(kind event.Kind, subject string, payload any) event.Entry {
@@ -103,8 +103,19 @@ func (b *box) sell(id string, total money.Amount) event.Entry {
 	return b.record(order.Placed.Kind(), id, b.paying(b.opening(total), total))
 }
 
+// before returns the place that an entry follows.
+func (b *box) before(e event.Entry) event.Cursor {
+	if i := slices.IndexFunc(b.journal, func(x event.Entry) bool { return x.Epoch == e.Epoch && x.Seq == e.Seq-1 }); i >= 0 {
+		return b.journal[i].Cursor()
+	}
+	return event.Cursor{Epoch: e.Epoch}
+}
+
 func (b *box) upload(entries ...event.Entry) link.Upload {
 	u := link.Upload{Today: b.today, Currency: b.currency, Heads: slices.Clone(b.heads)}
+	if len(entries) > 0 {
+		u.After = b.before(entries[0])
+	}
 	for i := range entries {
 		u.Data = link.AppendEntry(u.Data, &entries[i])
 	}
@@ -126,10 +137,14 @@ func (b *box) send(entries ...event.Entry) link.Confirmation {
 	return must(b.try(b.upload(entries...)))(b.t)
 }
 
-// sendAll uploads a journal of one epoch, and checks that HQ has it.
-func (b *box) sendAll() {
+// sendAll uploads the whole journal, an epoch at a time, and checks that HQ has it.
+func (b *box) sendAll() (last link.Confirmation) {
 	b.t.Helper()
-	equal(b.t, b.send(b.journal...).Cursors, b.heads)
+	for _, head := range b.heads {
+		last = b.send(slices.DeleteFunc(slices.Clone(b.journal), func(e event.Entry) bool { return e.Epoch != head.Epoch })...)
+	}
+	equal(b.t, last.Cursors, b.heads)
+	return last
 }
 
 // raw connects a plain NATS client.

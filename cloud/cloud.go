@@ -26,19 +26,14 @@ import (
 	"github.com/tillbox/tillbox/shared/web"
 )
 
-// The files in a data folder.
-const (
-	databaseFile = "hq.db"
-	keyFile      = "hq.key"
-	brokerFolder = "broker"
-)
-
 // Config describes an HQ. Only Dir is required.
 type Config struct {
 	Dir string
 	// Database is a PostgreSQL URL. Without one, HQ keeps a SQLite file in Dir.
 	Database string
-	Log      *slog.Logger
+	// Rekey has HQ go on with the keys in Dir, even if its stores trust others. They then need new codes.
+	Rekey bool
+	Log   *slog.Logger
 
 	// Now and Rand are the clock and the source of ids. Tests replace them.
 	Now  func() time.Time
@@ -81,17 +76,21 @@ func (hq *HQ) wire(ctx context.Context, cfg Config) error {
 	if hq.authority, err = certs.Load(hq.dir, "Tillbox HQ"); err != nil {
 		return err
 	}
-	if hq.db, err = database.Open(ctx, database.Config{URL: cfg.Database, Path: hq.dir.Path(databaseFile), Metrics: metrics}); err != nil {
+	if err := hq.openDatabase(ctx, cfg.Database, metrics); err != nil {
 		return err
 	}
 	tokens := &access.Access{DB: hq.db, Now: cfg.Now}
 	stores := &fleet.Fleet{DB: hq.db, Key: key, Pin: link.PinOf(hq.authority.Root()), Now: cfg.Now, Rand: cfg.Rand}
+	if err := checkIdentity(ctx, stores, cfg); err != nil {
+		return err
+	}
 	reports := &report.Reports{DB: hq.db, Fleet: stores, Now: cfg.Now}
 	hq.broker = broker.New(broker.Config{Dir: hq.dir.Path(brokerFolder), Log: cfg.Log, Knows: stores.Knows})
 	hq.ingest = ingest.New(ingest.Config{DB: hq.db, Broker: hq.broker, Key: key, Now: cfg.Now, Log: cfg.Log, Metrics: metrics})
 
 	s := api.New(api.Config{
 		Title: "Tillbox HQ", Log: cfg.Log, Metrics: metrics, Authenticate: tokens.Authenticate, Healthy: hq.db.Readers.PingContext,
+		VisibleMetrics: access.VisibleMetrics,
 	})
 	hq.server = s
 	tokens.Routes(s)

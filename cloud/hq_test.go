@@ -117,8 +117,13 @@ func (h *hq) invite(tenant, name string) link.Code { return h.inviteAt(tenant, n
 
 func (h *hq) inviteAt(tenant, name, url string) link.Code {
 	h.t.Helper()
+	return h.add(fleet.NewStore{Tenant: tenant, Name: name, URL: url})
+}
+
+func (h *hq) add(store fleet.NewStore) link.Code {
+	h.t.Helper()
 	var invitation fleet.Invitation
-	check(h.t, h.local.Call(h.t.Context(), "POST /v1/stores", fleet.NewStore{Tenant: tenant, Name: name, URL: url}, &invitation))
+	check(h.t, h.local.Call(h.t.Context(), "POST /v1/stores", store, &invitation))
 	return must(link.ParseCode(invitation.Code))(h.t)
 }
 
@@ -128,10 +133,11 @@ type caller struct {
 	token string
 }
 
+// as returns a caller with a tenant's token, or with no tenant an operator's.
 func (h *hq) as(tenant string) caller {
 	h.t.Helper()
 	var issued access.Token
-	check(h.t, h.local.Call(h.t.Context(), "POST /v1/tokens", access.Me{Tenant: tenant}, &issued))
+	check(h.t, h.local.Call(h.t.Context(), "POST /v1/tokens", access.NewToken{Tenant: tenant, Operator: tenant == ""}, &issued))
 	return caller{h, issued.Token}
 }
 
@@ -159,7 +165,7 @@ func (h *hq) store() report.StoreDay {
 }
 
 func (h *hq) metric(name string) (value float64) {
-	for line := range strings.Lines(string(get[[]byte](h.as(chain), "/metrics"))) {
+	for line := range strings.Lines(string(get[[]byte](h.as(""), "/metrics"))) {
 		if text, ok := strings.CutPrefix(line, name+" "); ok {
 			return must(strconv.ParseFloat(strings.TrimSpace(text), 64))(h.t)
 		}

@@ -39,7 +39,7 @@ func TestEachSaleCountsOnceHoweverItComes(t *testing.T) {
 		equal(t, h.store().Backlog, 4-step.seq)
 		h.sold(step.seq, step.total)
 	}
-	equal(t, h.metric("tillbox_ingest_entries_total"), 4)
+	equal(t, h.metric(`tillbox_ingest_entries_total{tenant="noodle chain"}`), 4)
 }
 
 func TestEveryEntryIsStoredAsItCame(t *testing.T) {
@@ -172,6 +172,7 @@ func TestALargeEntryGoesInParts(t *testing.T) {
 	const size = link.MaxDataBytes
 	send := func(n int) link.Confirmation {
 		u := b.upload()
+		u.After = b.before(menu)
 		u.Part = &link.Part{Of: menu.Cursor(), StartBytes: n * size, TotalBytes: len(whole)}
 		u.Data = whole[n*size : min((n+1)*size, len(whole))]
 		return must(b.try(u))(t)
@@ -206,25 +207,6 @@ func TestAnOrderIsContinuedInALaterEpoch(t *testing.T) {
 	h.sold(1, 1000)
 }
 
-func TestABoxThatWentBackCanTellWhetherItAgrees(t *testing.T) {
-	h := newHQ(t)
-	b := h.joined(chain, "north")
-	b.sell("1", 100)
-	restored, forked := b.clone(), b.clone()
-	second := b.sell("2", 200)
-	b.sell("3", 300)
-	b.sendAll()
-
-	// In the live epoch HQ says how far it really is, and takes nothing from another branch.
-	equal(t, forked.send(forked.sell("other", 9000)).Cursors, b.heads)
-	// In an ended one it says what it holds at the box's head.
-	forked.beginEpoch()
-	equal(t, forked.send().Cursors[0], second.Cursor())
-	restored.beginEpoch()
-	equal(t, restored.send(restored.sell("4", 400)).Cursors, restored.heads)
-	h.sold(4, 1000)
-}
-
 func TestACursorThatWentBackIsToldToTheBox(t *testing.T) {
 	h := newHQ(t)
 	b := h.joined(chain, "north")
@@ -246,7 +228,7 @@ func TestOneStoresFailureIsNotAnothers(t *testing.T) {
 	h := newHQ(t)
 	sick, well := h.joined(chain, "sick"), h.joined(chain, "well")
 	sick.send(sick.sell("1", 100))
-	h.exec(`DELETE FROM cursors`) // Its entry now clashes with the one that is stored.
+	h.exec(`DELETE FROM branches`) // Its entry now clashes with the one that is stored.
 
 	conn := must(h.raw(link.Login(sick.Key)))(t)
 	clash := sick.upload(sick.journal...)

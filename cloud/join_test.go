@@ -27,7 +27,6 @@ func TestACodeLetsOneBoxIn(t *testing.T) {
 	h.wait(2 * week)
 	check(t, b.join())
 	refused(t, h.newBox(code).join(), "join_code_used")
-	refused(t, h.local.Call(t.Context(), "POST /v1/stores", fleet.NewStore{Tenant: chain, Name: "north", URL: code.URL}, nil), "store_joined")
 
 	south := h.newBox(h.invite(chain, "south"))
 	b.Code, b.admission = south.Code, nil
@@ -88,6 +87,70 @@ func TestAnHQThatForgotABoxTakesItsOwnWord(t *testing.T) {
 	h.sold(1, 1000)
 }
 
+func TestANewCodeIsForTheStoresOwnBox(t *testing.T) {
+	h := newHQ(t)
+	own := h.joined(chain, "north")
+	code := h.invite(chain, "north")
+	refused(t, h.newBox(code).join(), "store_taken")
+	own.send(own.sell("1", 100))
+
+	own.Code, own.admission = code, nil
+	check(t, own.join())
+	refused(t, h.newBox(code).join(), "join_code_used")
+	own.send(own.sell("2", 200))
+	h.sold(2, 300)
+}
+
+func TestACodeReplacesABoxOnlyIfItWasMadeTo(t *testing.T) {
+	h := newHQ(t)
+	replacing := func() link.Code {
+		return h.add(fleet.NewStore{Tenant: chain, Name: "north", URL: "http://" + h.addr, Replace: true})
+	}
+	old := h.joined(chain, "north")
+	old.send(old.sell("1", 100))
+	goBack := h.backUp()
+
+	expired := h.newBox(replacing())
+	h.wait(week)
+	refused(t, expired.join(), "join_code_expired")
+	voided := h.newBox(replacing())
+	next := h.newBox(replacing())
+	refused(t, voided.join(), "join_code_unknown")
+	old.send(old.sell("2", 200))
+
+	check(t, next.join())
+	refused(t, h.newBox(next.Code).join(), "join_code_used")
+	equal(t, next.send().Overtaken, true) // Its numbers would be those of the old box.
+	next.sell("3", 400)
+	next.sendAll()
+	h.sold(3, 700)
+
+	// The later admission wins, even at an HQ that remembers only the earlier.
+	for _, before := range []func(){func() {}, goBack} {
+		before()
+		check(t, next.join())
+		if _, err := old.try(old.upload()); !errors.Is(err, link.ErrUnknownBox) || problem.CodeOf(old.join()) == "" {
+			t.Fatalf("got %v, want the old box to be turned away", err)
+		}
+	}
+}
+
+func TestTheWrongSchemeIsAMistakeAndSpendsNothing(t *testing.T) {
+	t.Parallel()
+	for listen, urls := range map[string][2]string{
+		":0":          {"http://localhost", "https://localhost"},
+		"127.0.0.1:0": {"https://localhost", "http://localhost"},
+	} {
+		h := startHQ(t, api.Address{Listen: listen})
+		b := h.newBox(h.inviteAt(chain, "north", urls[0]))
+		err := b.join()
+		refused(t, err, "bad_hq_url")
+		equal(t, strings.Contains(err.Error(), "--url "+urls[1]), true)
+		b.Code.URL = urls[1]
+		check(t, b.join())
+	}
+}
+
 func TestTheCodePinsHQsAuthority(t *testing.T) {
 	t.Parallel()
 	// Off loopback HQ speaks HTTPS, with a certificate that does not name the host in this URL.
@@ -119,5 +182,5 @@ func TestTheCommandLineRefusesBadInput(t *testing.T) {
 	} {
 		refused(t, h.local.Call(t.Context(), "POST /v1/stores", store, nil), code)
 	}
-	refused(t, h.local.Call(t.Context(), "POST /v1/tokens", access.Me{Tenant: chain}, nil), "unknown_tenant")
+	refused(t, h.local.Call(t.Context(), "POST /v1/tokens", access.NewToken{Tenant: chain}, nil), "unknown_tenant")
 }

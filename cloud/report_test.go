@@ -32,16 +32,45 @@ func TestASaleCountsOnTheDayThatItIsPaid(t *testing.T) {
 
 	owner := h.as(chain)
 	for query, want := range map[string]report.Day{
-		"":                            {Date: "2027-01-03", Figures: sums(1, 5000, 500), Currency: "CNY"},
-		"date=2027-01-02":             {Date: "2027-01-02", Figures: sums(2, 1700, 170), Currency: "CNY"},
-		"date=2027-01-02&store=south": {Date: "2027-01-02", Figures: sums(1, 700, 70), Currency: "CNY"},
-		"date=2026-12-31":             {Date: "2026-12-31", Currency: "CNY"},
+		"":                            {Date: "2027-01-03", Figures: sums(1, 5000, 500), Currency: "CNY", Digits: 2},
+		"date=2027-01-02":             {Date: "2027-01-02", Figures: sums(2, 1700, 170), Currency: "CNY", Digits: 2},
+		"date=2027-01-02&store=south": {Date: "2027-01-02", Figures: sums(1, 700, 70), Currency: "CNY", Digits: 2},
+		"date=2026-12-31":             {Date: "2026-12-31", Currency: "CNY", Digits: 2},
 	} {
 		equal(t, get[report.Day](owner, "/v1/reports/day?"+query), want)
 	}
 	equal(t, h.store().Held, 0)
 	refused(t, owner.call("GET /v1/reports/day?date=2027-02-30", nil, nil), "invalid_request")
 	refused(t, owner.call("GET /v1/reports/day?store=east%00", nil, nil), "unknown_store")
+}
+
+func TestAClockInTheFutureDoesNotBlankTheChain(t *testing.T) {
+	h := newHQ(t)
+	early := h.joined(chain, "early")
+	early.today = "2027-01-04"
+	early.send(early.sell("1", 700))
+	equal(t, get[report.Day](h.as(chain), "/v1/reports/day").Date, today)
+
+	north := h.joined(chain, "north")
+	north.send(north.sell("1", 1000))
+	equal(t, get[report.Day](h.as(chain), "/v1/reports/day").Figures, sums(1, 1000, 100))
+	equal(t, get[report.Day](h.as(chain), "/v1/reports/day?date=2027-01-04").Figures, sums(1, 700, 70))
+}
+
+func TestMetricsShowATenantNothingOfAnothersTrade(t *testing.T) {
+	h := newHQ(t)
+	ours, theirs, owner := h.joined(chain, "north"), h.joined("rival", "north"), h.as(chain)
+	// An upload is counted after its answer, and before the next one is read.
+	ours.send(ours.sell("1", 1000))
+	ours.send()
+	before := string(get[[]byte](owner, "/metrics"))
+	equal(t, strings.Contains(before, `tillbox_ingest_entries_total{tenant="noodle chain"} 1`), true)
+
+	theirs.send(theirs.sell("1", 100), theirs.sell("2", 100))
+	theirs.send()
+	equal(t, string(get[[]byte](owner, "/metrics")), before)
+	equal(t, h.metric(`tillbox_ingest_entries_total{tenant="rival"}`), 2)
+	refused(t, h.as("").call("GET /v1/stores", nil, nil), "forbidden")
 }
 
 func TestCurrenciesAreNeverAddedUp(t *testing.T) {
@@ -78,7 +107,7 @@ func TestHowAStoreStands(t *testing.T) {
 	equal(t, h.store().Store, want)
 
 	alarm := b.upload()
-	alarm.Diverged = true
+	alarm.Stuck = true
 	must(b.try(alarm))(t)
 	h.wait(time.Minute)
 	equal(t, h.store().State, fleet.Diverged)
@@ -89,7 +118,7 @@ func TestATenantSeesOnlyItsOwn(t *testing.T) {
 	ours, twin, hidden := h.joined(chain, "north"), h.joined("rival", "north"), h.joined("rival", "hideout")
 	ours.send(ours.sell("1", 1000))
 	twin.send(twin.sell("1", 777700))
-	hidden.today = "2027-03-04"
+	hidden.today = "2027-01-03"
 	hidden.send(hidden.sell("1", 888800))
 
 	equal(t, get[report.Day](h.as("rival"), "/v1/reports/day?date="+today).Total, 777700)
@@ -97,10 +126,13 @@ func TestATenantSeesOnlyItsOwn(t *testing.T) {
 	owner := h.as(chain)
 	equal(t, get[access.Me](owner, "/v1/me").Tenant, chain)
 	for _, query := range []string{"", "store=north", "tenant=rival"} {
-		equal(t, get[report.Day](owner, "/v1/reports/day?"+query), report.Day{Date: today, Figures: sums(1, 1000, 100), Currency: "CNY"})
+		equal(t, get[report.Day](owner, "/v1/reports/day?"+query), report.Day{Date: today, Figures: sums(1, 1000, 100), Currency: "CNY", Digits: 2})
 	}
 	refused(t, owner.call("GET /v1/reports/day?store=hideout", nil, nil), "unknown_store")
-	refused(t, owner.call("POST /v1/tokens", access.Me{Tenant: "rival"}, nil), "forbidden")
+	refused(t, owner.call("DELETE /v1/forks?store=hideout", nil, nil), "unknown_store")
+	refused(t, owner.call("GET /v1/tokens", nil, nil), "forbidden")
+	refused(t, owner.call("POST /v1/tokens/revocations", access.Revocation{Token: owner.token}, nil), "forbidden")
+	refused(t, owner.call("POST /v1/tokens", access.NewToken{Tenant: "rival"}, nil), "forbidden")
 	refused(t, owner.call("POST /v1/stores", fleet.NewStore{Tenant: "rival", Name: "mole", URL: ours.Code.URL}, nil), "forbidden")
 
 	open := map[string]bool{"GET /healthz": true, "GET /openapi.json": true, link.JoinRoute: true}
@@ -117,9 +149,9 @@ func TestATenantSeesOnlyItsOwn(t *testing.T) {
 			refused(t, caller{h: h}.call(route, nil, nil), "no_token")
 			refused(t, caller{h, "guess"}.call(route, nil, nil), "bad_token")
 
-			secrets := []string{"rival", "hideout", "2027-03-04", hidden.key().String(), `"total":777700`}
+			secrets := []string{"rival", "hideout", "2027-01-03", hidden.key().String(), `"total":777700`}
 			var answer []byte
-			check(t, owner.call(route, nil, &answer))
+			check(t, owner.call(route+"?store=north", nil, &answer))
 			for _, secret := range secrets {
 				if strings.Contains(string(answer), secret) {
 					t.Errorf("%s shows %s", route, secret)

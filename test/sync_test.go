@@ -152,6 +152,9 @@ func TestHQGoesBack(t *testing.T) {
 		goBack()
 		c.agreesWith(b, 5)
 	}
+	if epochs := c.count(`SELECT count(*) FROM branches`); epochs != 1 || !c.north().ForkedAt.IsZero() {
+		t.Errorf("an HQ that was only behind has %d branches, and shows %+v", epochs, c.north())
+	}
 }
 
 func TestAnIdleBoxNoticesALossAtHQ(t *testing.T) {
@@ -160,7 +163,7 @@ func TestAnIdleBoxNoticesALossAtHQ(t *testing.T) {
 	b.sell(2)
 	c.agreesWith(b, 2)
 	dials := b.dials.Load()
-	c.exec("hq.db", `BEGIN; DELETE FROM cursors; DELETE FROM entries; DELETE FROM orders; DELETE FROM days; COMMIT`)
+	c.exec("hq.db", `BEGIN; DELETE FROM branches; DELETE FROM entries; DELETE FROM orders; DELETE FROM days; COMMIT`)
 	c.agreesWith(b, 2)
 	if b.dials.Load() != dials {
 		t.Error("it took a new connection to notice")
@@ -187,32 +190,6 @@ func TestASilentLinkIsNoticed(t *testing.T) {
 	c.agreesWith(b, 1)
 }
 
-func TestARolledBackDiskDiverges(t *testing.T) {
-	for name, sales := range map[string]int{"behind HQ": 0, "level with HQ": 2, "ahead of HQ": 4} {
-		t.Run(name, func(t *testing.T) {
-			c := newChain(t)
-			b := c.joinedStore()
-			rollBack := b.backUp(".")
-			b.sell(2)
-			c.agreesWith(b, 2)
-			putRight := b.backUp(".")
-
-			c.relay.Cut()
-			rollBack()
-			b.sell(sales)
-			c.relay.Restore()
-			b.becomes("diverged")
-			c.await("HQ shows the divergence", func() bool { return c.north().State == "diverged" })
-			if s, day := b.is("diverged"), c.day(); s.Backlog != int64(sales) || day.Orders != 2 {
-				t.Errorf("the box has %d entries to send and HQ %d sales, want %d and 2", s.Backlog, day.Orders, sales)
-			}
-
-			putRight()
-			c.agreesWith(b, 2)
-		})
-	}
-}
-
 func TestARolledBackDatabaseGoesOnInANewEpoch(t *testing.T) {
 	c := newChain(t)
 	b := c.joinedStore()
@@ -227,7 +204,7 @@ func TestARolledBackDatabaseGoesOnInANewEpoch(t *testing.T) {
 	ask[[]byte](b.program, "POST /v1/orders/"+bill.ID+"/payments", []byte(`{"version":1,"method":"cash","amount":1800}`))
 	c.relay.Restore()
 	c.agreesWith(b, 1)
-	if epochs := c.count(`SELECT count(*) FROM cursors`); epochs != 2 {
+	if epochs := c.count(`SELECT count(DISTINCT epoch) FROM branches`); epochs != 2 {
 		t.Errorf("HQ has %d epochs, want 2", epochs)
 	}
 }
@@ -359,10 +336,12 @@ func (c chain) invite(name string) string {
 	return ask[fields](c.program, "POST /v1/stores", fields{"tenant": "t", "name": name, "url": "http://" + c.relay.Addr()})["code"].(string)
 }
 
-func (c chain) read(path string, answer any) {
+func (c chain) read(path string, answer any) { c.asOwner("GET "+path, answer) }
+
+func (c chain) asOwner(route string, answer any) {
 	token := ask[fields](c.program, "POST /v1/tokens", fields{"tenant": "t"})["token"].(string)
 	client := &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
-	c.check(api.Client{URL: c.url, HTTP: client, Token: token}.Call(c.t.Context(), "GET "+path, nil, answer))
+	c.check(api.Client{URL: c.url, HTTP: client, Token: token}.Call(c.t.Context(), route, nil, answer))
 }
 
 type daySums struct {
@@ -382,6 +361,7 @@ type linkStatus struct {
 	Backlog     int64     `json:"backlog"`
 	Held        int64     `json:"held"`
 	LastContact time.Time `json:"last_contact"`
+	ForkedAt    time.Time `json:"forked_at"`
 }
 
 func (c chain) north() linkStatus {

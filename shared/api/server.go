@@ -28,6 +28,8 @@ type Config struct {
 	Log   *slog.Logger
 	// Metrics is served at /metrics.
 	Metrics *prometheus.Registry
+	// VisibleMetrics, if set, narrows them to those that an actor may see.
+	VisibleMetrics func(actor auth.Actor, all prometheus.Gatherer) prometheus.Gatherer
 	// Authenticate finds who holds a bearer token. An unknown token is ErrBadToken.
 	Authenticate func(ctx context.Context, token string) (auth.Actor, error)
 	// Approver, if set, finds who gave the approval that came with a call. A bad or expired one is nil.
@@ -101,9 +103,14 @@ func (s *Server) routeOperations() {
 	Route(s, Op{ID: "health", Route: "GET /healthz", Right: auth.Anyone, Summary: "Answers 200 whenever commands are taken"},
 		func(ctx context.Context, _ *struct{}) (health, error) { return health{"ok"}, s.cfg.Healthy(ctx) })
 
-	metrics := promhttp.HandlerFor(s.cfg.Metrics, promhttp.HandlerOpts{})
 	Stream(s, Op{ID: "metrics", Route: "GET /metrics", Right: auth.ReadMetrics, Summary: "Prometheus metrics"}, "text/plain",
-		func(context.Context, *struct{}) (http.HandlerFunc, error) { return metrics.ServeHTTP, nil })
+		func(ctx context.Context, _ *struct{}) (http.HandlerFunc, error) {
+			var metrics prometheus.Gatherer = s.cfg.Metrics
+			if s.cfg.VisibleMetrics != nil {
+				metrics = s.cfg.VisibleMetrics(auth.CallOf(ctx).Actor, metrics)
+			}
+			return promhttp.HandlerFor(metrics, promhttp.HandlerOpts{}).ServeHTTP, nil
+		})
 
 	spec := sync.OnceValues(s.OpenAPI)
 	Download(s, Op{ID: "openapi", Route: "GET /openapi.json", Right: auth.Anyone, Summary: "This description"}, "application/json",

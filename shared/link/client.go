@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"fmt"
 	"net"
 	"net/http"
 	"net/url"
@@ -28,7 +29,7 @@ type Client struct {
 }
 
 // Join asks HQ to know this box, and returns its admission. earlier is the last one, if any. It is safe to repeat.
-// An error is a *problem.Problem if the box was refused, and anything else if HQ could not be asked.
+// An error is a *problem.Problem if asking again is of no use, and anything else if HQ could not be asked.
 func (c Client) Join(ctx context.Context, earlier []byte) (admission []byte, err error) {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
@@ -36,35 +37,61 @@ func (c Client) Join(ctx context.Context, earlier []byte) (admission []byte, err
 	if err != nil {
 		return nil, err
 	}
-	request, err := Claim{c.Code.Secret, earlier}.Request(c.Key)
+	request, err := Claim{Secret: c.Code.Secret, HQ: c.Code.HQ, Admission: earlier}.Request(c.Key)
 	if err != nil {
 		return nil, err
 	}
 
 	// The transport's own context would let a dial outlive the call.
 	dial := func(context.Context, string, string) (net.Conn, error) { return c.dial(ctx, hq) }
+	transport := &statusKeeper{RoundTripper: &http.Transport{DialContext: dial, DialTLSContext: dial, DisableKeepAlives: true}}
 	var answer JoinAnswer
 	err = api.Client{URL: hq.String(), HTTP: &http.Client{
-		Transport:     &http.Transport{DialContext: dial, DialTLSContext: dial, DisableKeepAlives: true},
+		Transport:     transport,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}.Call(ctx, JoinRoute, request, &answer)
-
-	if refusal, ok := errors.AsType[*problem.Problem](err); ok {
-		switch refusal.Status {
-		case http.StatusConflict, http.StatusUnprocessableEntity:
-			return nil, refusal
-		case http.StatusNotFound:
-			return nil, c.notHQ("it takes no joins")
-		default:
-			return nil, errors.New(refusal.Detail) // HQ's own trouble says nothing about the code.
-		}
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, c.explain(hq, transport.status, err)
 	}
 	if _, err := OpenAdmission(c.Code.HQ, KeyOf(c.Key), answer.Admission); err != nil {
 		return nil, c.notHQ(err)
 	}
 	return answer.Admission, nil
+}
+
+// statusKeeper notes the status of an answer, which need not be a problem if it is not HQ's.
+type statusKeeper struct {
+	http.RoundTripper
+	status int
+}
+
+func (k *statusKeeper) RoundTrip(request *http.Request) (*http.Response, error) {
+	response, err := k.RoundTripper.RoundTrip(request)
+	if err == nil {
+		k.status = response.StatusCode
+	}
+	return response, err
+}
+
+// explain tells a mistake from trouble that may pass. status is 0 if there was no answer.
+func (c Client) explain(hq *url.URL, status int, err error) error {
+	refusal, worded := errors.AsType[*problem.Problem](err)
+	switch {
+	case worded && (status == 0 || status == http.StatusConflict || status == http.StatusUnprocessableEntity):
+		return refusal
+	case status < http.StatusMultipleChoices, status >= http.StatusInternalServerError,
+		status == http.StatusRequestTimeout, status == http.StatusTooManyRequests:
+		return errors.New(err.Error()) // HQ's own trouble says nothing about the code.
+	case status == http.StatusBadRequest && hq.Scheme == "http":
+		return wrongScheme(hq, "https")
+	default:
+		return c.notHQ(fmt.Sprintf("it answers a join with %d %s", status, http.StatusText(status)))
+	}
+}
+
+func wrongScheme(hq *url.URL, spoken string) error {
+	return problem.Invalid("bad_hq_url", "%s does not speak %s. If it is HQ, get a new code with `tillbox-hq store add --url %s://%s%s`.",
+		hq.Host, hq.Scheme, spoken, hq.Host, hq.EscapedPath())
 }
 
 func (c Client) notHQ(why any) error {
@@ -92,6 +119,9 @@ func (c Client) dial(ctx context.Context, hq *url.URL) (net.Conn, error) {
 	})
 	if err := secure.HandshakeContext(ctx); err != nil {
 		_ = socket.Close()
+		if plain, ok := errors.AsType[tls.RecordHeaderError](err); ok && string(plain.RecordHeader[:]) == "HTTP/" {
+			return nil, wrongScheme(hq, "http")
+		}
 		return nil, err
 	}
 	return secure, nil

@@ -21,7 +21,7 @@ import (
 )
 
 func admitting(w http.ResponseWriter, _ *http.Request) {
-	_ = json.MarshalWrite(w, JoinAnswer{must(Admit(hq, KeyOf(box), 1))})
+	_ = json.MarshalWrite(w, JoinAnswer{must(Admit(hq, KeyOf(box), Seat{Store: 1, Term: 1}))})
 }
 
 // joinAt joins with a code, and reaches the server whatever address the code holds.
@@ -98,7 +98,10 @@ func TestOnlyHQsWordIsARefusalOrAnAdmission(t *testing.T) {
 		{"a redirect", func(w http.ResponseWriter, r *http.Request) {
 			redirected.Store(r.URL.Path == "/elsewhere")
 			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
-		}, ""},
+		}, "hq_not_trusted"},
+		{"some web site", http.NotFound, "hq_not_trusted"},
+		{"a proxy with nothing behind it", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }, ""},
+		{"a busy proxy", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) }, ""},
 	} {
 		server := httptest.NewServer(c.handler)
 		err := joinAt(t, server, Code{URL: server.URL, HQ: KeyOf(stranger)})

@@ -99,6 +99,10 @@ func (c *Conn) Send(upload Upload) (Confirmation, error) {
 		return Confirmation{}, err
 	}
 
+	// A clone shares the inbox, and the answers to it must not leave this one no room.
+	for len(c.inbox) > 0 {
+		<-c.inbox
+	}
 	defer c.endAfter(patience(len(message))).Stop()
 	if err := c.nats.Publish(channel.Of(box), message); err != nil {
 		return Confirmation{}, err

@@ -22,6 +22,8 @@ type JoinAnswer struct {
 // Claim is what a box shows in order to join.
 type Claim struct {
 	Secret Secret `json:"secret"`
+	// HQ is the key that the box expects an answer from. An HQ with another gives it no seat, since it would not take it.
+	HQ Key `json:"hq"`
 	// Admission is the answer to an earlier join, if there was one. It outlasts the secret, so that an HQ which has
 	// gone back to an older copy takes its own word for a box that it has forgotten.
 	Admission []byte `json:"admission,omitzero"`
@@ -41,24 +43,31 @@ func (r JoinRequest) Open() (box Key, c Claim, err error) {
 	return box, c, err
 }
 
+// Seat is a box's place at HQ.
+type Seat struct {
+	Store int64 `json:"store"`
+	// Term counts the boxes that the store has had, so that an admission outranks those before it.
+	Term int64 `json:"term"`
+}
+
 type admission struct {
-	Box   string `json:"box"`
-	Store int64  `json:"store"`
+	Box  string `json:"box"`
+	Seat Seat   `json:"seat"`
 }
 
-// Admit signs, as HQ, that a box is the store with this id.
-func Admit(hq ed25519.PrivateKey, box Key, store int64) ([]byte, error) {
-	return forAdmission.seal(hq, admission{box.String(), store}, nil)
+// Admit signs, as HQ, that a box has a seat.
+func Admit(hq ed25519.PrivateKey, box Key, seat Seat) ([]byte, error) {
+	return forAdmission.seal(hq, admission{box.String(), seat}, nil)
 }
 
-// OpenAdmission returns the id of the store that HQ admitted this box as.
-func OpenAdmission(hq, box Key, message []byte) (store int64, err error) {
+// OpenAdmission returns the seat that HQ gave this box.
+func OpenAdmission(hq, box Key, message []byte) (Seat, error) {
 	var a admission
 	if _, err := forAdmission.open(hq, message, &a); err != nil {
-		return 0, err
+		return Seat{}, err
 	}
 	if a.Box != box.String() {
-		return 0, errors.New("the admission is another box's")
+		return Seat{}, errors.New("the admission is another box's")
 	}
-	return a.Store, nil
+	return a.Seat, nil
 }

@@ -3,11 +3,16 @@ package link
 import (
 	"crypto/ed25519"
 	"errors"
+	"time"
 
 	"github.com/tillbox/tillbox/shared/calendar"
 	"github.com/tillbox/tillbox/shared/event"
 	"github.com/tillbox/tillbox/shared/money"
 )
+
+// Forked is the entry by which a box records that HQ held entries which it did not. Being in the journal, it raises
+// the alarm again at an HQ that has gone back to an older copy.
+var Forked = event.Kind{Type: "link.forked", Version: 1}
 
 // Upload is what a box says: where its journal ends, and perhaps some of it. With no Data it is a heartbeat.
 type Upload struct {
@@ -17,8 +22,10 @@ type Upload struct {
 	Currency money.Currency `json:"currency"`
 	// Heads holds the last entry of every epoch, the oldest epoch first. The last epoch is the live one.
 	Heads Cursors `json:"heads"`
-	// Diverged means that the box has found HQ's copy of the journal to differ from its own.
-	Diverged bool `json:"diverged,omitzero"`
+	// After is the place that Data follows. With no Data, it asks whether HQ holds that entry.
+	After event.Cursor `json:"after,omitzero"`
+	// Stuck means that HQ has turned down the box's next entry.
+	Stuck bool `json:"stuck,omitzero"`
 	// Part is set if Data is a piece of one entry.
 	Part *Part `json:"part,omitzero"`
 	// Data holds consecutive entries of one epoch, as AppendEntry writes them.
@@ -46,12 +53,17 @@ type Confirmation struct {
 	// To and Nonce tie it to one upload of one box, so that it is worth nothing to anyone who replays it.
 	To    string `json:"to"`
 	Nonce string `json:"nonce"`
-	// Cursors holds the last entry that HQ has of each epoch in Heads. Where an epoch has ended and HQ has more of it
-	// than the box, as after a restore, the cursor stops at the box's head, which the box can check.
+	// Cursors holds an entry that HQ has of each epoch in Heads. It is the first of these that HQ has: the head, the
+	// furthest that the upload reached from After, and the end of the epoch's newest branch. The last may be another
+	// copy's, so the box checks.
 	Cursors Cursors `json:"cursors"`
+	// Overtaken means that HQ knows another copy of the box to have gone on from the live epoch.
+	Overtaken bool `json:"overtaken,omitzero"`
+	// ForkedAt is when HQ last found the store's journal forked, until someone there has looked into it.
+	ForkedAt time.Time `json:"forked_at,omitzero"`
 	// PartBytes is how much HQ has of the entry that the upload's Part belongs to.
 	PartBytes int `json:"part_bytes,omitzero"`
-	// Broken means that the upload held the entry after a cursor, and that it did not continue the chain.
+	// Broken means that the upload held the entry after a place that HQ has, and that it did not continue the chain.
 	Broken bool `json:"broken,omitzero"`
 }
 

@@ -1,7 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"net/url"
+	"text/tabwriter"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -9,7 +13,7 @@ import (
 )
 
 func (s *storage) token() *cobra.Command {
-	var holder access.Me
+	var holder access.NewToken
 	cmd := &cobra.Command{
 		Use: "token", Short: "Print a new token for one chain's screens and API", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -21,6 +25,44 @@ func (s *storage) token() *cobra.Command {
 			return err
 		},
 	}
-	requiredFlag(cmd, &holder.Tenant, "tenant", "the `name` of the chain")
+	cmd.Flags().StringVar(&holder.Tenant, "tenant", "", "the `name` of the chain")
+	cmd.Flags().BoolVar(&holder.Operator, "operator", false, "instead, a token that reads all of /metrics and nothing else")
+	cmd.MarkFlagsOneRequired("tenant", "operator")
+	cmd.AddCommand(s.listTokens(), s.revokeToken())
 	return cmd
+}
+
+func (s *storage) listTokens() *cobra.Command {
+	var tenant string
+	cmd := &cobra.Command{
+		Use: "list", Short: "Print each token's id, date and chain, the oldest first", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			var tokens []access.Issued
+			if err := s.call(cmd.Context(), "GET /v1/tokens?tenant="+url.QueryEscape(tenant), nil, &tokens); err != nil {
+				return err
+			}
+			table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+			fmt.Fprintln(table, "ID\tCREATED\tTENANT")
+			for _, t := range tokens {
+				fmt.Fprintf(table, "%s\t%s\t%s\n", t.ID, t.Created.Format(time.RFC3339), cmp.Or(t.Tenant, "(operator)"))
+			}
+			return table.Flush()
+		},
+	}
+	cmd.Flags().StringVar(&tenant, "tenant", "", "only the tokens of the chain with this `name`")
+	return cmd
+}
+
+func (s *storage) revokeToken() *cobra.Command {
+	return &cobra.Command{
+		Use: "revoke ID|TOKEN", Short: "Make a token useless at once", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var id string
+			if err := s.call(cmd.Context(), "POST /v1/tokens/revocations", access.Revocation{Token: args[0]}, &id); err != nil {
+				return err
+			}
+			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Revoked %s.\n", id)
+			return err
+		},
+	}
 }

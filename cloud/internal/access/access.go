@@ -3,15 +3,12 @@ package access
 
 import (
 	"context"
-	"crypto/rand"
-	"encoding/hex"
 	"net/http"
 	"time"
 
 	"github.com/tillbox/tillbox/cloud/internal/database"
 	"github.com/tillbox/tillbox/shared/api"
 	"github.com/tillbox/tillbox/shared/auth"
-	"github.com/tillbox/tillbox/shared/problem"
 	"github.com/tillbox/tillbox/shared/rows"
 )
 
@@ -32,24 +29,24 @@ func EnsureTenant(tx *database.Tx, tenant string, now time.Time) error {
 // Authenticate finds who holds a token.
 func (a *Access) Authenticate(ctx context.Context, token string) (auth.Actor, error) {
 	digest := auth.DigestOf(token)
-	tenant, found, err := rows.One(ctx, a.DB.Readers, rows.Value[string], `SELECT tenant FROM tokens WHERE digest = $1`, digest[:])
+	held, found, err := rows.One(ctx, a.DB.Readers, func(t *Issued) []any { return []any{&t.ID, &t.Tenant} },
+		`SELECT id, coalesce(tenant, '') FROM tokens WHERE digest = $1`, digest[:])
 	if err != nil {
 		return auth.Actor{}, err
 	}
 	if !found {
 		return auth.Actor{}, api.ErrBadToken
 	}
-	return auth.Actor{ID: "token " + hex.EncodeToString(digest[:4]), Name: "This token", Tenant: tenant, Rights: []auth.Right{auth.All}}, nil
+	right := auth.All
+	if held.Tenant == "" {
+		right = auth.ReadMetrics
+	}
+	return auth.Actor{ID: "token " + held.ID, Name: "This token", Tenant: held.Tenant, Rights: []auth.Right{right}}, nil
 }
 
 // Me is who a token stands for.
 type Me struct {
 	Tenant string `json:"tenant"`
-}
-
-// Token is a new token. HQ keeps only its digest.
-type Token struct {
-	Token string `json:"token"`
 }
 
 // Routes serves tokens to the command line, and tells a token's holder whose it is.
@@ -58,17 +55,18 @@ func (a *Access) Routes(s *api.Server) {
 		func(ctx context.Context, _ *struct{}) (Me, error) { return Me{Tenant(ctx)}, nil })
 
 	api.Route(s, api.Op{ID: "issueToken", Route: "POST /v1/tokens", Right: auth.Local, Keyless: true, Status: http.StatusCreated},
-		func(ctx context.Context, in *api.Body[Me]) (Token, error) { return a.issue(ctx, in.Body.Tenant) })
-}
+		func(ctx context.Context, in *api.Body[NewToken]) (Token, error) { return a.issue(ctx, in.Body) })
 
-func (a *Access) issue(ctx context.Context, tenant string) (Token, error) {
-	token := rand.Text()
-	digest := auth.DigestOf(token)
-	return Token{token}, a.DB.Write(ctx, func(tx *database.Tx) error {
-		issued, err := tx.Try(`INSERT INTO tokens SELECT $1, tenant, $2 FROM tenants WHERE tenant = $3`, digest[:], a.Now().UnixMilli(), tenant)
-		if err == nil && !issued {
-			return problem.NotFound("unknown_tenant", "There is no tenant %q. Its first `store add` creates it.", tenant)
-		}
-		return err
-	})
+	api.Route(s, api.Op{ID: "listTokens", Route: "GET /v1/tokens", Right: auth.Local},
+		func(ctx context.Context, in *struct {
+			Tenant string `query:"tenant"`
+		},
+		) ([]Issued, error) {
+			return a.list(ctx, in.Tenant)
+		})
+
+	api.Route(s, api.Op{ID: "revokeToken", Route: "POST /v1/tokens/revocations", Right: auth.Local, Keyless: true},
+		func(ctx context.Context, in *api.Body[Revocation]) (id string, err error) {
+			return a.revoke(ctx, in.Body.Token)
+		})
 }

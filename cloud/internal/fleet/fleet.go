@@ -8,12 +8,16 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/tillbox/tillbox/cloud/internal/access"
 	"github.com/tillbox/tillbox/cloud/internal/database"
 	"github.com/tillbox/tillbox/shared/api"
 	"github.com/tillbox/tillbox/shared/auth"
 	"github.com/tillbox/tillbox/shared/link"
 	"github.com/tillbox/tillbox/shared/rows"
 )
+
+// Manage is the right to change how a tenant's stores stand.
+const Manage auth.Right = "stores.manage"
 
 // maxJoinBytes is small because anyone may call the route.
 const maxJoinBytes = 4 << 10
@@ -37,18 +41,23 @@ type Ref struct {
 // RefFields reads a Ref from the columns tenant and id.
 func RefFields(r *Ref) []any { return []any{&r.Tenant, &r.ID} }
 
-// StoreOf returns the store that a box has joined as.
-func StoreOf(ctx context.Context, q rows.Querier, box link.Key) (store Ref, found bool, err error) {
-	return rows.One(ctx, q, RefFields, `SELECT tenant, id FROM stores WHERE box = $1`, box.String())
+// Lock makes every other transaction that would lock the store wait until this one ends.
+func Lock(tx *database.Tx, store Ref) error {
+	return tx.Exec(`UPDATE stores SET term = term WHERE id = $1`, store.ID)
+}
+
+// LockStoreOf returns the store that a box has joined as, and locks it.
+func LockStoreOf(tx *database.Tx, box link.Key) (store Ref, found bool, err error) {
+	return rows.One(tx.Context(), tx, RefFields, `UPDATE stores SET term = term WHERE box = $1 AND term > 0 RETURNING tenant, id`, box.String())
 }
 
 // Knows reports whether a box has joined.
 func (f *Fleet) Knows(ctx context.Context, box link.Key) (bool, error) {
-	_, found, err := StoreOf(ctx, f.DB.Readers, box)
+	_, found, err := rows.One(ctx, f.DB.Readers, rows.Value[int64], `SELECT id FROM stores WHERE box = $1 AND term > 0`, box.String())
 	return found, err
 }
 
-// Routes serves join codes to the command line, and joins to boxes.
+// Routes serves join codes to the command line, joins to boxes, and alarms to their tenant.
 func (f *Fleet) Routes(s *api.Server) {
 	api.Route(s, api.Op{ID: "addStore", Route: "POST /v1/stores", Right: auth.Local, Keyless: true, Status: http.StatusCreated},
 		func(ctx context.Context, in *api.Body[NewStore]) (Invitation, error) { return f.add(ctx, in.Body) })
@@ -59,4 +68,12 @@ func (f *Fleet) Routes(s *api.Server) {
 	}, func(ctx context.Context, in *api.Body[link.JoinRequest]) (link.JoinAnswer, error) {
 		return f.join(ctx, in.Body)
 	})
+
+	api.Route(s, api.Op{ID: "clearFork", Route: "DELETE /v1/forks", Right: Manage, Summary: "Clear a store's fork alarm, here and on its box"},
+		func(ctx context.Context, in *struct {
+			Store string `query:"store" required:"true" doc:"A store's name."`
+		},
+		) (Store, error) {
+			return f.clearFork(ctx, access.Tenant(ctx), in.Store)
+		})
 }

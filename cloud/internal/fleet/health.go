@@ -10,6 +10,7 @@ import (
 	"github.com/tillbox/tillbox/shared/calendar"
 	"github.com/tillbox/tillbox/shared/link"
 	"github.com/tillbox/tillbox/shared/money"
+	"github.com/tillbox/tillbox/shared/problem"
 	"github.com/tillbox/tillbox/shared/rows"
 )
 
@@ -21,11 +22,11 @@ type State string
 
 // The states.
 const (
-	// Waiting means that no box has joined as the store.
+	// Waiting means that no box has joined as the store, or none since HQ's key was replaced.
 	Waiting State = "waiting"
 	Online  State = "online"
 	Offline State = "offline"
-	// Diverged means that the box's journal differs from HQ's copy, so the store's figures have stopped.
+	// Diverged means that the box's next entry is damaged, so the store's figures have stopped.
 	Diverged State = "diverged"
 )
 
@@ -37,6 +38,7 @@ type Store struct {
 	LastContact time.Time      `json:"last_contact,omitzero"`
 	Backlog     int64          `json:"backlog" doc:"Journal entries that HQ lacked at the last contact."`
 	Held        int64          `json:"held" doc:"Entries that HQ has stored but cannot apply. The figures leave them out."`
+	ForkedAt    time.Time      `json:"forked_at,omitzero" doc:"When its box was last found to have gone back or been cloned, until that is cleared."`
 	Today       calendar.Date  `json:"-"`
 	Currency    money.Currency `json:"-"`
 }
@@ -45,20 +47,18 @@ type Store struct {
 func (f *Fleet) Stores(ctx context.Context, tenant string) (stores []Store, err error) {
 	type row struct {
 		Store
-		joined, diverged bool
-		contactMs        int64
+		joined, stuck       bool
+		contactMs, forkedMs int64
 	}
 	now := f.Now()
 	err = rows.Each(ctx, f.DB.Readers, func(r *row) []any {
-		return []any{&r.ID, &r.Name, &r.Backlog, &r.Held, &r.Today, &r.Currency, &r.joined, &r.diverged, &r.contactMs}
+		return []any{&r.ID, &r.Name, &r.Backlog, &r.Held, &r.Today, &r.Currency, &r.joined, &r.stuck, &r.contactMs, &r.forkedMs}
 	}, func(r *row) error {
-		if r.joined {
-			r.LastContact = time.UnixMilli(r.contactMs).UTC()
-		}
+		r.LastContact, r.ForkedAt = moment(r.contactMs), moment(r.forkedMs)
 		switch {
 		case !r.joined:
 			r.State = Waiting
-		case r.diverged:
+		case r.stuck:
 			r.State = Diverged
 		case now.Sub(r.LastContact) < offlineAfter:
 			r.State = Online
@@ -67,10 +67,37 @@ func (f *Fleet) Stores(ctx context.Context, tenant string) (stores []Store, err 
 		}
 		stores = append(stores, r.Store)
 		return nil
-	}, `SELECT id, name, backlog, held, today, currency, box IS NOT NULL, diverged, contact_ms FROM stores WHERE tenant = $1`, tenant)
+	}, `SELECT id, name, backlog, held, today, currency, term > 0, stuck, contact_ms, forked_ms FROM stores WHERE tenant = $1`, tenant)
 	// The two databases collate differently.
 	slices.SortFunc(stores, func(a, b Store) int { return strings.Compare(a.Name, b.Name) })
 	return stores, err
+}
+
+// moment reads a time that is stored as 0 if there is none.
+func moment(ms int64) time.Time {
+	if ms == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(ms).UTC()
+}
+
+// UnknownStore refuses a name that none of the caller's stores has.
+func UnknownStore(name string) error {
+	return problem.NotFound("unknown_store", "There is no store %.80q. GET /v1/stores lists them.", name)
+}
+
+func (f *Fleet) clearFork(ctx context.Context, tenant, name string) (Store, error) {
+	stores, err := f.Stores(ctx, tenant)
+	if err != nil {
+		return Store{}, err
+	}
+	i := slices.IndexFunc(stores, func(s Store) bool { return s.Name == name })
+	if i < 0 {
+		return Store{}, UnknownStore(name)
+	}
+	store := stores[i]
+	store.ForkedAt = time.Time{}
+	return store, f.DB.Write(ctx, func(tx *database.Tx) error { return tx.Exec(`UPDATE stores SET forked_ms = 0 WHERE id = $1`, store.ID) })
 }
 
 // Contact is what an upload says about its store.
@@ -79,13 +106,17 @@ type Contact struct {
 	Today    calendar.Date
 	Currency money.Currency
 	Backlog  int64
-	Diverged bool
+	Stuck    bool
+	// Forked raises the store's alarm.
+	Forked bool
 }
 
-// NoteContact records that a store has been heard from.
-func NoteContact(tx *database.Tx, store Ref, c Contact) error {
-	return tx.Exec(`UPDATE stores SET contact_ms = $1, today = $2, currency = $3, backlog = $4, diverged = $5 WHERE id = $6`,
-		c.At.UnixMilli(), string(c.Today), string(c.Currency), c.Backlog, c.Diverged, store.ID)
+// NoteContact records that a store has been heard from, and returns the time of its alarm, if it has one.
+func NoteContact(tx *database.Tx, store Ref, c Contact) (forkedAt time.Time, err error) {
+	forkedMs, _, err := rows.One(tx.Context(), tx, rows.Value[int64], `UPDATE stores SET contact_ms = $1, today = $2, currency = $3,
+		backlog = $4, stuck = $5, forked_ms = CASE WHEN $6 THEN $1 ELSE forked_ms END WHERE id = $7 RETURNING forked_ms`,
+		c.At.UnixMilli(), string(c.Today), string(c.Currency), c.Backlog, c.Stuck, c.Forked, store.ID)
+	return moment(forkedMs), err
 }
 
 // AddHeld changes the count of a store's entries that are set aside.

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"bytes"
 	"context"
 
 	"github.com/tillbox/tillbox/cloud/internal/database"
@@ -13,17 +14,22 @@ var (
 	errUnsigned    = problem.Invalid("bad_join_request", "The request is not signed with the key that it names.")
 	errUnknownCode = problem.Invalid("join_code_unknown", "HQ does not know this join code, or has replaced it. Get a new one with `tillbox-hq store add`.")
 	errExpiredCode = problem.Invalid("join_code_expired", "This join code has expired. Get a new one with `tillbox-hq store add`.")
-	errUsedCode    = problem.Conflict("join_code_used", "Another box has used this join code. Each box needs a store of its own.")
+	errUsedCode    = problem.Conflict("join_code_used", "Another box has used this join code. Get a new one with `tillbox-hq store add`.")
 	errOtherStore  = problem.Conflict("already_joined", "This box has already joined as another store. Use the code on another box.")
+	errTaken       = problem.Conflict("store_taken", "This store has another box. If this one is to take its place, or has lost "+
+		"its box.key, get a code with `tillbox-hq store add --replace`. A new store needs a name of its own.")
 )
 
 // seat is a store as a joining box finds it.
 type seat struct {
-	id        int64
-	digest    []byte
-	expiresMs int64
-	// box is empty while the seat is free.
+	link.Seat
+	// box is empty until one has joined.
 	box string
+
+	// These are of the store's latest code.
+	digest          []byte
+	expiresMs       int64
+	replaces, spent bool
 }
 
 func (f *Fleet) join(ctx context.Context, request link.JoinRequest) (link.JoinAnswer, error) {
@@ -31,20 +37,25 @@ func (f *Fleet) join(ctx context.Context, request link.JoinRequest) (link.JoinAn
 	if err != nil {
 		return link.JoinAnswer{}, errUnsigned
 	}
+	if claim.HQ != link.KeyOf(f.Key) {
+		return link.JoinAnswer{}, errUnknownCode
+	}
 	// A stranger is turned away by reads alone. Whoever loses a race for the seat learns why by looking again.
 	for ctx.Err() == nil {
-		s, err := f.findSeat(ctx, box, claim)
+		s, term, err := f.findSeat(ctx, box, claim)
 		if err != nil {
 			return link.JoinAnswer{}, err
 		}
-		if s.box != "" {
-			admission, err := link.Admit(f.Key, box, s.id)
+		spent := s.spent || bytes.Equal(s.digest, digest(claim.Secret))
+		if term == s.Term && spent == s.spent {
+			admission, err := link.Admit(f.Key, box, s.Seat)
 			return link.JoinAnswer{Admission: admission}, err
 		}
 		err = f.DB.Write(ctx, func(tx *database.Tx) error {
-			return tx.Exec(`UPDATE stores SET box = $1, contact_ms = $2
-				WHERE id = $3 AND code_digest = $4 AND box IS NULL AND NOT EXISTS (SELECT 1 FROM stores WHERE box = $1)`,
-				box.String(), f.Now().UnixMilli(), s.id, s.digest)
+			return tx.Exec(`UPDATE stores SET box = $1, term = $2, code_spent = $3, contact_ms = $4
+				WHERE id = $5 AND term = $6 AND code_digest = $7 AND code_spent = $8
+				AND NOT EXISTS (SELECT 1 FROM stores WHERE box = $1 AND id <> $5)`,
+				box.String(), term, spent, f.Now().UnixMilli(), s.Store, s.Term, s.digest, s.spent)
 		})
 		if err != nil {
 			return link.JoinAnswer{}, err
@@ -53,31 +64,37 @@ func (f *Fleet) join(ctx context.Context, request link.JoinRequest) (link.JoinAn
 	return link.JoinAnswer{}, ctx.Err()
 }
 
-// findSeat returns the store that a claim entitles a box to, which is either free or that box's already.
-func (f *Fleet) findSeat(ctx context.Context, box link.Key, claim link.Claim) (seat, error) {
-	// This is read first so that the same box, joining twice at once, is never taken for another store's.
-	_, joined, err := StoreOf(ctx, f.DB.Readers, box)
-	if err != nil {
-		return seat{}, err
-	}
-	admittedAs, _ := link.OpenAdmission(link.KeyOf(f.Key), box, claim.Admission) // With none, the secret has to do.
-	s, found, err := rows.One(ctx, f.DB.Readers, func(s *seat) []any { return []any{&s.id, &s.digest, &s.expiresMs, &s.box} },
-		`SELECT id, code_digest, code_expires_ms, coalesce(box, '') FROM stores WHERE code_digest = $1 OR id = $2 ORDER BY id = $2 DESC LIMIT 1`,
-		digest(claim.Secret), admittedAs)
+// findSeat returns the store that a claim entitles a box to, and the term in which the box is to have it.
+// That is the store's present term only if the box has it already.
+func (f *Fleet) findSeat(ctx context.Context, box link.Key, claim link.Claim) (s seat, term int64, err error) {
+	admitted, _ := link.OpenAdmission(link.KeyOf(f.Key), box, claim.Admission) // With none, the secret has to do.
+	secret := digest(claim.Secret)
+	var elsewhere bool
+	s, found, err := rows.One(ctx, f.DB.Readers, func(s *seat) []any {
+		return []any{&s.Store, &s.Term, &s.box, &s.digest, &s.expiresMs, &s.replaces, &s.spent, &elsewhere}
+	}, `SELECT id, term, coalesce(box, ''), code_digest, code_expires_ms, code_replaces, code_spent,
+		EXISTS (SELECT 1 FROM stores AS other WHERE other.box = $3 AND other.id <> stores.id)
+		FROM stores WHERE code_digest = $1 OR id = $2 ORDER BY id = $2 DESC LIMIT 1`, secret, admitted.Store, box.String())
 	switch {
 	case err != nil:
-		return seat{}, err
+		return s, 0, err
 	case !found:
-		return seat{}, errUnknownCode
+		return s, 0, errUnknownCode
+	case elsewhere:
+		return s, 0, errOtherStore
+	case admitted.Store == s.Store && admitted.Term > s.Term:
+		return s, admitted.Term, nil // HQ has gone back to before it said so.
 	case s.box == box.String():
-		return s, nil
-	case s.box != "":
-		return seat{}, errUsedCode
-	case joined:
-		return seat{}, errOtherStore
-	case s.id != admittedAs && f.Now().UnixMilli() >= s.expiresMs:
-		return seat{}, errExpiredCode
+		return s, max(s.Term, 1), nil
+	case !bytes.Equal(s.digest, secret):
+		return s, 0, errUnknownCode
+	case s.spent:
+		return s, 0, errUsedCode
+	case f.Now().UnixMilli() >= s.expiresMs:
+		return s, 0, errExpiredCode
+	case s.box != "" && !s.replaces:
+		return s, 0, errTaken
 	default:
-		return s, nil
+		return s, s.Term + 1, nil
 	}
 }

@@ -13,8 +13,8 @@ import (
 const retryPage = 512
 
 var (
-	insertHeld = database.NewBulk(`INSERT INTO held VALUES ...`, `($1, $2, ?, ?, ?, ?, ?)`)
-	selectHeld = database.NewBulk(`SELECT subject FROM held WHERE store = $1 AND subject IN (...) GROUP BY subject HAVING min(pos) < $2`, `?`)
+	insertHeld = database.NewBulk(`INSERT INTO held VALUES ...`, `($1, $2, ?, ?, ?, ?)`)
+	selectHeld = database.NewBulk(`SELECT subject, branch, min(seq) FROM held WHERE store = $1 AND subject IN (...) GROUP BY subject, branch`, `?`)
 )
 
 // heldEntry is an entry that is stored, and has not been applied.
@@ -23,31 +23,35 @@ type heldEntry struct {
 	reason string
 }
 
-func hold(tx *database.Tx, store fleet.Ref, held []heldEntry) error {
+func hold(t *tree, held []heldEntry) error {
 	values := make([][]any, len(held))
 	for i, h := range held {
-		values[i] = []any{h.pos, int64(h.Epoch), h.Seq, []byte(h.Subject), h.reason}
+		values[i] = []any{h.branch, h.Seq, []byte(h.Subject), h.reason}
 	}
-	if err := tx.ExecBulk(insertHeld, values, store.Tenant, store.ID); err != nil {
+	if err := t.tx.ExecBulk(insertHeld, values, t.store.Tenant, t.store.ID); err != nil {
 		return err
 	}
-	return fleet.AddHeld(tx, store, len(held))
+	return fleet.AddHeld(t.tx, t.store, len(held))
 }
 
-// eachHeldSubject visits those of the subjects that have an entry held from before pos.
-func eachHeldSubject(tx *database.Tx, store fleet.Ref, subjects [][]any, pos int64, visit func(subject string)) error {
-	return database.EachBulk(tx, rows.Value[[]byte], func(subject *[]byte) error { visit(string(*subject)); return nil },
-		selectHeld, subjects, store.ID, pos)
+// eachHeld visits the first held entry that each of the subjects has on each branch.
+func eachHeld(t *tree, subjects [][]any, visit func(subject string, at place)) error {
+	type row struct {
+		subject []byte
+		at      place
+	}
+	return database.EachBulk(t.tx, func(r *row) []any { return []any{&r.subject, &r.at.Branch, &r.at.Seq} },
+		func(r *row) error { visit(string(r.subject), r.at); return nil }, selectHeld, subjects, t.store.ID)
 }
 
-// RetryHeld tries every held entry again, in the order in which they came. This may be the release that can read them.
+// RetryHeld tries every held entry again, each after those that led to it. This may be the release that can read them.
 func (in *Ingest) RetryHeld(ctx context.Context) error {
 	stores, err := rows.All(ctx, in.cfg.DB.Readers, fleet.RefFields, `SELECT DISTINCT tenant, store FROM held`)
 	if err != nil {
 		return err
 	}
 	for _, store := range stores {
-		for after, more := int64(0), true; more; {
+		for after, more := (place{}), true; more; {
 			err := in.cfg.DB.Write(ctx, func(tx *database.Tx) (err error) {
 				after, more, err = retry(tx, store, after)
 				return err
@@ -60,24 +64,29 @@ func (in *Ingest) RetryHeld(ctx context.Context) error {
 	return nil
 }
 
-// retry takes the next page of a store's held entries as if they had just come, and returns the last one's pos.
-func retry(tx *database.Tx, store fleet.Ref, after int64) (last int64, more bool, err error) {
-	page, err := rows.All(tx.Context(), tx, func(a *arrival) []any {
-		return []any{&a.pos, &a.Epoch, &a.Seq, &a.AtMillis, &a.Actor, &a.Type, &a.Version, &a.Subject, &a.Payload}
-	}, `SELECT pos, epoch, seq, at_ms, actor, type, version, entries.subject, payload
-		FROM held JOIN entries USING (store, epoch, seq) WHERE store = $1 AND pos > $2 ORDER BY pos LIMIT $3`, store.ID, after, retryPage)
-	if err != nil || len(page) == 0 {
-		return 0, false, err
+// retry takes the next page of a store's held entries as if they had just come, and returns the last one's place.
+func retry(tx *database.Tx, store fleet.Ref, after place) (last place, more bool, err error) {
+	if err := fleet.Lock(tx, store); err != nil {
+		return last, false, err
 	}
-	last = page[len(page)-1].pos
+	page, err := rows.All(tx.Context(), tx, arrivalFields, `SELECT `+arrivalColumns+` FROM held JOIN entries USING (store, branch, seq)
+		WHERE store = $1 AND (branch, seq) > ($2, $3) ORDER BY branch, seq LIMIT $4`, store.ID, after.Branch, after.Seq, retryPage)
+	if err != nil || len(page) == 0 {
+		return last, false, err
+	}
+	last = page[len(page)-1].place()
 
-	taken, err := tx.Try(`DELETE FROM held WHERE store = $1 AND pos > $2 AND pos <= $3`, store.ID, after, last)
-	if err != nil || !taken {
-		return 0, false, err
+	err = tx.Exec(`DELETE FROM held WHERE store = $1 AND (branch, seq) > ($2, $3) AND (branch, seq) <= ($4, $5)`,
+		store.ID, after.Branch, after.Seq, last.Branch, last.Seq)
+	if err != nil {
+		return last, false, err
 	}
 	if err := fleet.AddHeld(tx, store, -len(page)); err != nil {
-		return 0, false, err
+		return last, false, err
 	}
-	_, err = apply(tx, store, page)
+	t, err := readTree(tx, store)
+	if err == nil {
+		_, err = apply(t, page)
+	}
 	return last, true, err
 }

@@ -96,8 +96,8 @@ func open(d broker.Delivery) (j *job, err error) {
 	if j.upload, err = link.OpenUpload(j.box, d.Data); err != nil {
 		return nil, err
 	}
-	if len(j.upload.Heads) > maxEpochs {
-		return nil, fmt.Errorf("it names over %d epochs", maxEpochs)
+	if n := len(j.upload.Heads); n == 0 || n > maxEpochs {
+		return nil, fmt.Errorf("it names %d epochs, not 1 to %d", n, maxEpochs)
 	}
 	if j.upload.Part == nil {
 		j.entries, err = link.ReadEntries(j.upload.Data)
@@ -153,6 +153,9 @@ func (in *Ingest) confirm(j *job) {
 	}
 	if len(o.held) > 0 {
 		in.cfg.Log.Warn("set entries aside", "tenant", o.store.Tenant, "box", j.box, "entries", len(o.held), "first", o.held[0].reason)
+	}
+	if o.forked {
+		in.cfg.Log.Warn("a store's journal has forked; both branches count", "tenant", o.store.Tenant, "box", j.box)
 	}
 	in.metrics.observe(o, in.cfg.Now())
 }

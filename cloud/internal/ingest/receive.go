@@ -1,17 +1,16 @@
 package ingest
 
 import (
-	"errors"
+	"slices"
 	"time"
 
 	"github.com/tillbox/tillbox/cloud/internal/database"
 	"github.com/tillbox/tillbox/cloud/internal/fleet"
 	"github.com/tillbox/tillbox/shared/event"
 	"github.com/tillbox/tillbox/shared/link"
-	"github.com/tillbox/tillbox/shared/rows"
 )
 
-// maxEpochs bounds the work that one upload can ask for. A box starts an epoch only when it is restored.
+// maxEpochs bounds the work that one upload can ask for. A box starts an epoch only when it has gone back or been cloned.
 const maxEpochs = 500
 
 // outcome is what became of an upload.
@@ -22,126 +21,119 @@ type outcome struct {
 	confirmation link.Confirmation
 	stored       []event.Entry
 	held         []heldEntry
+	forked       bool
 }
 
 // receive takes what is new in an upload, and works out the answer.
 func receive(tx *database.Tx, j *job, now time.Time) (o outcome, err error) {
-	if o.store, o.known, err = fleet.StoreOf(tx.Context(), tx, j.box); err != nil || !o.known {
+	if o.store, o.known, err = fleet.LockStoreOf(tx, j.box); err != nil || !o.known {
 		return o, err
 	}
 	u := &j.upload
 	o.confirmation = link.Confirmation{To: j.box.String(), Nonce: u.Nonce}
-	cursors, err := readCursors(tx, o.store)
+	t, err := readTree(tx, o.store)
 	if err != nil {
 		return o, err
 	}
-
-	// A batch that lay in the stream while the database went back must not overtake an earlier epoch.
-	if after, behind := cursors.Next(u.Heads); behind {
-		if err := o.extend(tx, j, cursors, after); err != nil {
-			return o, err
-		}
-	}
-	if len(o.stored) > 0 {
-		cursors = append(link.Cursors{o.stored[len(o.stored)-1].Cursor()}, cursors...)
-	}
-
-	if o.confirmation.Cursors, err = answerHeads(tx, o.store, u.Heads, cursors); err != nil {
+	reached, err := o.take(t, j)
+	if err != nil {
 		return o, err
 	}
-	return o, fleet.NoteContact(tx, o.store, fleet.Contact{
-		At: now, Today: u.Today, Currency: u.Currency, Backlog: cursors.Backlog(u.Heads), Diverged: u.Diverged || o.confirmation.Broken,
+	if err := o.answer(t, u.Heads, reached); err != nil {
+		return o, err
+	}
+	o.confirmation.ForkedAt, err = fleet.NoteContact(tx, o.store, fleet.Contact{
+		At: now, Today: u.Today, Currency: u.Currency, Backlog: o.confirmation.Cursors.Backlog(u.Heads),
+		Stuck: u.Stuck || o.confirmation.Broken, Forked: o.forked,
 	})
+	return o, err
 }
 
-// extend stores and applies as much of an upload as continues the chain from a cursor.
-func (o *outcome) extend(tx *database.Tx, j *job, cursors link.Cursors, after event.Cursor) (err error) {
-	entries := j.entries
-	if j.upload.Part != nil {
-		if entries, err = o.assemble(tx, &j.upload, after); err != nil {
-			return err
+// take stores and applies as much of an upload as is sound and new. It returns the furthest place in the upload that
+// HQ now has, which is the zero Cursor if it lacks even the one that the upload follows.
+func (o *outcome) take(t *tree, j *job) (reached event.Cursor, err error) {
+	u, entries := &j.upload, j.entries
+	from, found, err := t.locate(u.Heads, u.After)
+	if err != nil || !found {
+		return reached, err
+	}
+	if u.Part != nil {
+		if _, found, err := t.find(u.Part.Of); err != nil || found {
+			return u.Part.Of, err
+		}
+		if entries, err = o.assemble(t.tx, u); err != nil {
+			return reached, err
 		}
 	}
-	stored, broken := continuation(after, entries)
-	o.stored, o.confirmation.Broken = stored, o.confirmation.Broken || broken
-	if len(stored) == 0 {
-		return nil
+	run, reached, broken := continuation(u.After, entries)
+	o.confirmation.Broken = o.confirmation.Broken || broken
+	if from, o.stored, err = t.unknown(from, run); err != nil || len(o.stored) == 0 {
+		return reached, err
 	}
 
-	if err := moveCursor(tx, o.store, after, stored[len(stored)-1].Cursor()); err != nil {
-		return err
+	// What one unbroken box sends always follows the last that it sent.
+	latest := t.latest()
+	o.forked = from != latest.tip() || slices.ContainsFunc(o.stored, func(e event.Entry) bool { return e.Type == link.Forked.Type })
+	arrivals, err := t.grow(from, o.stored)
+	if err != nil {
+		return reached, err
 	}
-	if err := storeEntries(tx, o.store, stored); err != nil {
-		return err
-	}
-	var pos int64
-	for _, c := range cursors {
-		pos += c.Seq
-	}
-	arrivals := make([]arrival, len(stored))
-	for i := range stored {
-		arrivals[i] = arrival{pos + int64(i) + 1, stored[i]}
-	}
-	o.held, err = apply(tx, o.store, arrivals)
-	return err
+	o.held, err = apply(t, arrivals)
+	return reached, err
 }
 
-// continuation returns the run of entries that follows a cursor. It is empty if they all lie before the cursor, or
-// after a gap. broken means that the run ends at an entry which should have been next, and whose hash does not fit.
-func continuation(at event.Cursor, entries []event.Entry) (run []event.Entry, broken bool) {
-	for len(entries) > 0 && entries[0].Seq <= at.Seq {
-		entries = entries[1:]
-	}
+// continuation returns the run of entries that follows a cursor, and its end. broken means that it ends at an entry
+// which should have been next, and whose hash does not fit.
+func continuation(at event.Cursor, entries []event.Entry) (run []event.Entry, end event.Cursor, broken bool) {
 	for i := range entries {
 		e := &entries[i]
 		if !at.Precedes(e) {
-			return entries[:i], e.Epoch == at.Epoch && e.Seq == at.Seq+1
+			return entries[:i], at, e.Epoch == at.Epoch && e.Seq == at.Seq+1
 		}
 		at = e.Cursor()
 	}
-	return entries, false
+	return entries, at, false
 }
 
-func cursorFields(c *event.Cursor) []any { return []any{&c.Epoch, &c.Seq, rows.Bytes(c.Hash[:])} }
-
-func readCursors(tx *database.Tx, store fleet.Ref) (link.Cursors, error) {
-	return rows.All(tx.Context(), tx, cursorFields, `SELECT epoch, seq, hash FROM cursors WHERE store = $1`, store.ID)
-}
-
-func moveCursor(tx *database.Tx, store fleet.Ref, from, to event.Cursor) error {
-	moved, err := tx.Try(`INSERT INTO cursors VALUES ($1, $2, $3, $4, $5)
-		ON CONFLICT (store, epoch) DO UPDATE SET seq = excluded.seq, hash = excluded.hash WHERE cursors.seq = $6`,
-		store.Tenant, store.ID, int64(to.Epoch), to.Seq, to.Hash[:], from.Seq)
-	if err == nil && !moved {
-		return errors.New("another process moved the store's cursor")
-	}
-	return err
-}
-
-// answerHeads returns the cursors of a link.Confirmation.
-func answerHeads(tx *database.Tx, store fleet.Ref, heads, cursors link.Cursors) (answer link.Cursors, err error) {
+// answer fills in the Cursors and Overtaken of the confirmation.
+func (o *outcome) answer(t *tree, heads link.Cursors, reached event.Cursor) error {
+	c := &o.confirmation
 	for i, head := range heads {
-		cursor := cursors.In(head.Epoch)
-		if ended := i < len(heads)-1; ended && cursor.Seq > head.Seq {
-			cursor, _, err = rows.One(tx.Context(), tx, cursorFields,
-				`SELECT epoch, seq, hash FROM entries WHERE store = $1 AND epoch = $2 AND seq = $3`, store.ID, int64(head.Epoch), head.Seq)
-			if err != nil {
-				return nil, err
-			}
+		at, found, err := t.find(head)
+		if err != nil {
+			return err
 		}
-		answer = append(answer, cursor)
+		switch {
+		case found:
+			c.Cursors = append(c.Cursors, head)
+		case reached.Epoch == head.Epoch:
+			c.Cursors = append(c.Cursors, reached)
+		default:
+			c.Cursors = append(c.Cursors, newestEnd(t, head.Epoch))
+		}
+		if i == len(heads)-1 {
+			c.Overtaken = found && t.branchAt(at).tip() != at || hasRival(t, head.Epoch, i == 0)
+		}
 	}
-	return answer, nil
+	return nil
 }
 
-var insertEntries = database.NewBulk(`INSERT INTO entries VALUES ...`, `($1, $2, $3, ?, ?, ?, ?, ?, ?, ?, ?)`)
-
-// storeEntries takes entries of one epoch.
-func storeEntries(tx *database.Tx, store fleet.Ref, entries []event.Entry) error {
-	values := make([][]any, len(entries))
-	for i := range entries {
-		e := &entries[i]
-		values[i] = []any{e.Seq, e.AtMillis, e.Actor, e.Type, int64(e.Version), []byte(e.Subject), e.Payload, e.Hash[:]}
+func newestEnd(t *tree, epoch event.Epoch) event.Cursor {
+	for _, b := range slices.Backward(t.branches) {
+		if b.end.Epoch == epoch {
+			return b.end
+		}
 	}
-	return tx.ExecBulk(insertEntries, values, store.Tenant, store.ID, int64(entries[0].Epoch))
+	return event.Cursor{Epoch: epoch}
+}
+
+// hasRival reports whether any branch leaves a box's live epoch. Every box's first epoch numbers its orders alike, so
+// that one's rivals include the first epoch of another box.
+func hasRival(t *tree, live event.Epoch, first bool) bool {
+	return slices.ContainsFunc(t.branches, func(b branch) bool {
+		if b.parent.Branch == 0 {
+			return first && b.end.Epoch != live
+		}
+		return t.branchAt(b.parent).end.Epoch == live
+	})
 }

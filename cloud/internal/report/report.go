@@ -54,11 +54,12 @@ type Day struct {
 	Date calendar.Date `json:"date"`
 	report.Figures
 	Currency money.Currency `json:"currency" doc:"Empty if nothing was sold and the stores have no one currency."`
+	Digits   int            `json:"digits" doc:"The decimal places of the currency's minor unit."`
 }
 
 // OnDate picks a business day.
 type OnDate struct {
-	Date calendar.Date `query:"date" format:"date" doc:"By default, the latest business day that any store has reported."`
+	Date calendar.Date `query:"date" format:"date" doc:"By default, the latest business day that any store has reported, if that is no later than tomorrow."`
 }
 
 // Routes serves the reports.
@@ -86,9 +87,13 @@ func (r *Reports) overview(ctx context.Context, date calendar.Date) (Overview, e
 	if err != nil {
 		return Overview{}, err
 	}
+	// No time zone is more than a day ahead of UTC. A store that is has a wrong clock, and must not blank the others.
+	tomorrow := calendar.Date(r.Now().UTC().AddDate(0, 0, 1).Format(time.DateOnly))
 	var latest calendar.Date
 	for _, store := range stores {
-		latest = max(latest, store.Today)
+		if store.Today <= tomorrow {
+			latest = max(latest, store.Today)
+		}
 	}
 	overview := Overview{Date: cmp.Or(date, latest, calendar.Date(r.Now().Format(time.DateOnly)))}
 
@@ -116,7 +121,7 @@ func (o Overview) sum(name string) (Day, error) {
 	if name != "" {
 		i := slices.IndexFunc(stores, func(s StoreDay) bool { return s.Name == name })
 		if i < 0 {
-			return Day{}, problem.NotFound("unknown_store", "There is no store %.80q. GET /v1/stores lists them.", name)
+			return Day{}, fleet.UnknownStore(name)
 		}
 		stores = stores[i : i+1]
 	}
@@ -140,5 +145,6 @@ func (o Overview) sum(name string) (Day, error) {
 	if len(sold) == 0 && len(used) == 1 {
 		day.Currency = slices.Collect(maps.Keys(used))[0]
 	}
+	day.Digits = day.Currency.Digits()
 	return day, nil
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tillbox/tillbox/shared/event"
 	"github.com/tillbox/tillbox/shared/link"
 )
 
@@ -16,11 +15,11 @@ const gatherInterval = 80 * time.Millisecond
 
 // converse sends one upload at a time, each from where HQ last said that it was, until the connection fails.
 func (u *Uplink) converse(conn *link.Conn, commits <-chan struct{}) error {
-	ctx, last := conn.Context(), u.snapshot()
+	ctx := conn.Context()
 	packer := packer{journal: u.cfg.Journal}
 	var (
-		// agreed is whether HQ has said, on this connection, that its copy is a prefix of the journal.
-		agreed bool
+		// placed is whether the box has learnt, on this connection, where to go on from.
+		placed bool
 		// stuck is whether HQ turns down the next entry, which must have been damaged on the box's disk.
 		stuck bool
 	)
@@ -29,8 +28,9 @@ func (u *Uplink) converse(conn *link.Conn, commits <-chan struct{}) error {
 		if err != nil {
 			return cmp.Or(context.Cause(ctx), err)
 		}
-		upload := link.Upload{Today: u.cfg.Today(), Currency: u.cfg.Currency(), Heads: heads, Diverged: last.Diverged}
-		if agreed {
+		last := u.snapshot()
+		upload := link.Upload{Today: u.cfg.Today(), Currency: u.cfg.Currency(), Heads: heads, Stuck: last.Stuck}
+		if placed {
 			if err := packer.pack(ctx, &upload, last.Confirmed); err != nil {
 				return err
 			}
@@ -42,50 +42,35 @@ func (u *Uplink) converse(conn *link.Conn, commits <-chan struct{}) error {
 		}
 		packer.partBytes = answer.PartBytes
 
-		var confirmed link.Cursors
-		if confirmed, agreed, err = u.compare(ctx, heads, answer.Cursors, last.Confirmed); err != nil {
+		left, err := u.leaveSharedEpoch(ctx, heads, answer)
+		if err != nil {
 			return err
 		}
+		if placed = !left; left {
+			continue
+		}
+		confirmed, err := u.lastShared(conn, upload, answer.Cursors)
+		if err != nil {
+			return err
+		}
+		caughtUp := confirmed.Backlog(heads) == 0
 		stuck = answer.Broken || stuck && slices.Equal(confirmed, last.Confirmed)
-		last = standing{progress{Confirmed: confirmed, Contact: u.now(), Diverged: !agreed || stuck}, Online}
-		u.update(func(s *standing) { *s = last })
+		next := progress{Confirmed: confirmed, Contact: u.now(), Stuck: stuck, ForkedAt: answer.ForkedAt}
+		if next.ForkedAt.IsZero() && !caughtUp {
+			next.ForkedAt = last.ForkedAt // HQ may have yet to read of it.
+		}
+		u.update(func(s *standing) { *s = standing{next, Online} })
 
 		switch {
-		case last.Diverged && !upload.Diverged:
-			u.cfg.Log.Error("HQ's copy of the journal differs from the box's; sales are kept here, and no more are sent")
-		case last.Diverged:
+		case stuck && !upload.Stuck:
+			u.cfg.Log.Error("HQ cannot take the journal's next entry, so sales are kept here; run tillbox verify")
+		case stuck:
 			sleepUntil(ctx, sent.Add(link.HeartbeatInterval))
-		case !upload.Diverged && confirmed.Backlog(heads) == 0:
+		case !upload.Stuck && caughtUp:
 			sleepUntil(ctx, sent.Add(gatherInterval))
 			u.awaitEntries(ctx, commits, confirmed, sent.Add(link.HeartbeatInterval))
 		}
 	}
-}
-
-// compare checks HQ's cursors against the journal. Where one is not a place in it, the earlier cursor stands.
-func (u *Uplink) compare(ctx context.Context, heads, theirs, earlier link.Cursors) (confirmed link.Cursors, agreed bool, err error) {
-	agreed = true
-	for _, head := range heads {
-		cursor := theirs.In(head.Epoch)
-		ours, err := u.holds(ctx, head, cursor)
-		if err != nil {
-			return nil, false, err
-		}
-		if !ours {
-			cursor, agreed = earlier.In(head.Epoch), false
-		}
-		confirmed = append(confirmed, cursor)
-	}
-	return confirmed, agreed, nil
-}
-
-// holds reports whether a cursor is a place in the epoch that ends at head.
-func (u *Uplink) holds(ctx context.Context, head, cursor event.Cursor) (bool, error) {
-	if cursor.Seq == 0 || cursor.Seq >= head.Seq {
-		return cursor.Seq == 0 || cursor == head, nil
-	}
-	entries, err := u.cfg.Journal.Entries(ctx, cursor.Epoch, cursor.Seq, 1)
-	return len(entries) == 1 && entries[0].Cursor() == cursor, err
 }
 
 // awaitEntries returns when there is something to send, or a heartbeat is due. Not every commit adds an entry.

@@ -31,7 +31,10 @@ func (u *Uplink) join(ctx context.Context, text string) error {
 	}
 	old := u.membership.Load()
 	if old.admitted() && old.Code == code.Text() {
-		return nil
+		if u.snapshot().reach != Refused {
+			return nil
+		}
+		return u.enrol(ctx, u.client(code), old) // It says why.
 	}
 	if err := u.mayReplace(old, code); err != nil {
 		return err
@@ -77,7 +80,7 @@ func (u *Uplink) afterJoin(answered bool) standing {
 }
 
 // mayReplace keeps a box from handing its sales to a second store. The one new code that a member takes is for the
-// store that it already is, while it is cut off: HQ has forgotten it, or has been built anew.
+// store that it already is: from the same HQ, or while it is cut off, from one that has a new key or was built anew.
 func (u *Uplink) mayReplace(m membership, next link.Code) error {
 	if !m.admitted() {
 		return nil
@@ -86,7 +89,7 @@ func (u *Uplink) mayReplace(m membership, next link.Code) error {
 	if err != nil {
 		return err
 	}
-	if code.Tenant == next.Tenant && code.Store == next.Store && u.snapshot().reach != Online {
+	if code.Tenant == next.Tenant && code.Store == next.Store && (code.HQ == next.HQ || u.snapshot().reach != Online) {
 		return nil
 	}
 	return problem.Conflict("already_joined", "This box has already joined as %q of %q. Use the code on another box.", code.Store, code.Tenant).

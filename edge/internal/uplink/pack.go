@@ -33,7 +33,7 @@ func (p *packer) pack(ctx context.Context, upload *link.Upload, confirmed link.C
 			return err
 		}
 	}
-	upload.Data = p.data
+	upload.After, upload.Data = after, p.data
 	if len(p.data) > link.MaxDataBytes {
 		start := min(max(p.partBytes, 0), len(p.data))
 		upload.Part = &link.Part{Of: p.large, StartBytes: start, TotalBytes: len(p.data)}

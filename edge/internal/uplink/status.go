@@ -24,7 +24,8 @@ const (
 	Offline State = "offline"
 	// Refused means that HQ will not have this box, or that what answers at its address is not HQ.
 	Refused State = "refused"
-	// Diverged means that HQ's copy of the journal differs from the box's, so nothing more is sent.
+	// Diverged means that HQ's records differ from the box's, and that someone must look: the journal has forked, or
+	// an entry is damaged. Only the damage stops uploads.
 	Diverged State = "diverged"
 )
 
@@ -35,6 +36,7 @@ type Status struct {
 	URL         string    `json:"url,omitzero"`
 	Backlog     int64     `json:"backlog" doc:"Journal entries that HQ has not confirmed."`
 	LastContact time.Time `json:"last_contact,omitzero"`
+	ForkedAt    time.Time `json:"forked_at,omitzero" doc:"When the box was found to have gone back or been cloned, until HQ clears the alarm."`
 }
 
 // Topic carries a Status whenever it has changed.
@@ -50,7 +52,8 @@ const (
 type progress struct {
 	Confirmed link.Cursors `json:"confirmed"`
 	Contact   time.Time    `json:"contact,omitzero"`
-	Diverged  bool         `json:"diverged,omitzero"`
+	Stuck     bool         `json:"stuck,omitzero"`
+	ForkedAt  time.Time    `json:"forked_at,omitzero"`
 }
 
 type standing struct {
@@ -87,10 +90,12 @@ func (u *Uplink) status(ctx context.Context) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	status := Status{State: s.reach, Store: code.Store, URL: code.URL, Backlog: s.Confirmed.Backlog(heads), LastContact: s.Contact}
+	status := Status{
+		State: s.reach, Store: code.Store, URL: code.URL, Backlog: s.Confirmed.Backlog(heads), LastContact: s.Contact, ForkedAt: s.ForkedAt,
+	}
 	switch {
 	case s.reach == Refused:
-	case s.Diverged:
+	case s.Stuck || !s.ForkedAt.IsZero():
 		status.State = Diverged
 	case !m.admitted():
 		status.State = Joining
@@ -125,7 +130,7 @@ func (u *Uplink) announce(ctx context.Context) {
 // contact alone is not worth a write.
 func (u *Uplink) save(ctx context.Context, stopping bool) bool {
 	s, old := u.snapshot(), u.saved.Load()
-	if slices.Equal(s.Confirmed, old.Confirmed) && s.Diverged == old.Diverged &&
+	if slices.Equal(s.Confirmed, old.Confirmed) && s.Stuck == old.Stuck && s.ForkedAt.Equal(old.ForkedAt) &&
 		(s.Contact.Equal(old.Contact) || s.reach == Online && !stopping) {
 		return false
 	}
