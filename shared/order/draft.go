@@ -137,6 +137,8 @@ func (d *Draft) Event() (*Event, error) {
 		return nil, err
 	}
 	e := &d.event
+	// A fee that is comped with all that it was charged on has gone from the bill.
+	e.Comped = slices.DeleteFunc(e.Comped, func(id string) bool { return d.o.Line(id) == nil })
 	for i := range d.before.Lines {
 		if id := d.before.Lines[i].ID; d.o.Line(id) == nil {
 			e.Removed = append(e.Removed, id)

@@ -49,6 +49,13 @@ func TestAPaymentKeepsWhatReportsNeed(t *testing.T) {
 	equal(t, []any{o.Payments[0].Kind, o.PaidAt.Format("15:04")}, []any{order.Voucher, "20:30"})
 }
 
+func TestAWholeBillIsCompedWithItsServiceCharge(t *testing.T) {
+	s := newShop(t)
+	s.Rules.Fees.Service = 10 * percent
+	o := s.do(s.seat(1, "1000"), comp(all("1"), all("service")))
+	equal(t, []any{len(o.Lines), o.Comped, o.Total}, []any{1, money.Amount(1000), money.Amount(0)})
+}
+
 func TestAsk(t *testing.T) {
 	s := newShop(t)
 	s.Rules.CashStep = 5
