@@ -12,9 +12,11 @@ import (
 	"strings"
 
 	"github.com/tillbox/tillbox/edge/internal/bills"
+	"github.com/tillbox/tillbox/edge/internal/floor"
 	"github.com/tillbox/tillbox/edge/internal/journal"
 	"github.com/tillbox/tillbox/shared/menu"
 	"github.com/tillbox/tillbox/shared/menufile"
+	"github.com/tillbox/tillbox/shared/order"
 )
 
 //go:embed demo-menu.csv
@@ -52,19 +54,37 @@ func (b *Box) keepDemoApart(ctx context.Context) error {
 	})
 }
 
-// stockDemo gives a store that has no menu a name and a menu.
+// stockDemo gives a store that has no menu a name, a menu, tables and two more ways to pay.
 func (b *Box) stockDemo(tx *journal.Tx) error {
 	if len(b.catalog.Get(tx).Items()) > 0 {
 		return nil
 	}
-	file, err := menufile.Parse(demoMenu)
+	file, err := menufile.Parse(demoMenu, menufile.Options{})
 	if err != nil {
 		return err
 	}
 	settings := b.store.Get(tx)
 	settings.Name, settings.Footer = "示范面馆 Demo Noodles", "谢谢惠顾 Thank you"
-	_, err = b.catalog.Import(tx, file, false)
-	return errors.Join(err, b.store.Change(tx, settings))
+	rules := b.store.Rules.Get(tx)
+	rules.Methods = []order.Method{
+		{Code: "card", Name: "银行卡", NameEn: "Card", Kind: order.External},
+		{Code: "voucher", Name: "100元代金券", NameEn: "Voucher 100", Kind: order.Voucher, Face: 100_00, Brings: 88_00},
+	}
+	_, menuErr := b.catalog.Import(tx, file)
+	_, floorErr := b.floor.Replace(tx, demoFloor())
+	return errors.Join(menuErr, floorErr, b.store.ChangeRules(tx, rules), b.store.Change(tx, settings))
+}
+
+func demoFloor() (resources []floor.Resource) {
+	add := func(prefix, kind, area string, seats ...int) {
+		for i, n := range seats {
+			resources = append(resources, floor.Resource{Code: fmt.Sprint(prefix, i+1), Seating: floor.Seating{Kind: kind, Seats: n, Area: area}})
+		}
+	}
+	add("A", "table", "大厅 Hall", 2, 2, 4, 4, 4, 4, 6, 6)
+	add("B", "table", "二楼 Upstairs", 4, 4, 4, 8)
+	add("V", "room", "包间 Rooms", 10, 12)
+	return resources
 }
 
 // demoLinks signs in to each screen.

@@ -1,11 +1,11 @@
-// Package menu is what a store sells, and at what price.
+// Package menu is what a store sells and at what price, and the rules for changing that.
 package menu
 
 import (
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-json/v2"
+	"golang.org/x/text/width"
 
 	"github.com/tillbox/tillbox/shared/problem"
 )
@@ -27,8 +27,25 @@ type Menu struct {
 	byCode map[string]int
 }
 
+func index(items []Item) Menu {
+	m := Menu{items, make(map[string]int, len(items))}
+	for i := range items {
+		m.byCode[items[i].Code] = i
+	}
+	return m
+}
+
 // Items returns every item. The caller must not change them.
 func (m Menu) Items() []Item { return m.items }
+
+// Codes returns the code of every item, in order.
+func (m Menu) Codes() []string {
+	codes := make([]string, len(m.items))
+	for i := range m.items {
+		codes[i] = m.items[i].Code
+	}
+	return codes
+}
 
 // Item finds an item by its code.
 func (m Menu) Item(code string) (Item, bool) {
@@ -40,9 +57,10 @@ func (m Menu) Item(code string) (Item, bool) {
 }
 
 // With returns a menu in which each of items replaces the one with its code, or else comes last.
+// It trusts the items, so it is for those that were checked when they were stored. An edit goes through Apply.
 func (m Menu) With(items []Item) (Menu, error) {
-	next := Menu{byCode: make(map[string]int, len(m.items)+len(items))}
-	for _, item := range slices.Concat(m.items, items) {
+	next := index(append(make([]Item, 0, len(m.items)+len(items)), m.items...))
+	for _, item := range items {
 		if i, ok := next.byCode[item.Code]; ok {
 			next.items[i] = item
 			continue
@@ -50,34 +68,43 @@ func (m Menu) With(items []Item) (Menu, error) {
 		next.byCode[item.Code] = len(next.items)
 		next.items = append(next.items, item)
 	}
-	if len(next.items) > MaxItems {
-		return Menu{}, problem.Invalid("menu_too_large", "A menu holds at most %d items.", MaxItems).With("limit", MaxItems)
-	}
-	return next, nil
+	return next, next.checkSize()
 }
 
-// Stations returns the stations that make at least one item, sorted.
+func (m Menu) checkSize() error {
+	if len(m.items) > MaxItems {
+		return ErrTooLarge
+	}
+	return nil
+}
+
+// ErrTooLarge refuses more than MaxItems.
+var ErrTooLarge = problem.Invalid("menu_too_large", "A menu holds at most %d items.", MaxItems).With("limit", MaxItems)
+
+// Stations returns the stations that make at least one item, sorted. A combo is made by its parts' stations.
 func (m Menu) Stations() []string {
 	var stations []string
-	for _, item := range m.items {
-		if i, found := slices.BinarySearch(stations, item.Station); !found {
-			stations = slices.Insert(stations, i, item.Station)
+	for i := range m.items {
+		item := &m.items[i]
+		if at, found := slices.BinarySearch(stations, item.Station); !found && len(item.Parts) == 0 {
+			stations = slices.Insert(stations, at, item.Station)
 		}
 	}
 	return stations
 }
 
-// MarshalJSON writes the list of items.
-func (m Menu) MarshalJSON() ([]byte, error) { return json.Marshal(m.items) }
-
-// UnmarshalJSON reads a list of items.
-func (m *Menu) UnmarshalJSON(data []byte) (err error) {
-	var items []Item
-	if err = json.Unmarshal(data, &items); err == nil {
-		*m, err = Menu{}.With(items)
+// StationName tidies a station as someone typed it, so that "Bar" in a menu finds the printer for "bar".
+// The two that every store has may be typed as the Chinese screens show them.
+func StationName(typed string) string {
+	switch name := strings.ToLower(Code(typed)); name {
+	case "厨房":
+		return Kitchen
+	case "小票":
+		return Receipt
+	default:
+		return name
 	}
-	return err
 }
 
-// StationName tidies a station as someone typed it, so that "Bar" in a menu finds the printer for "bar".
-func StationName(typed string) string { return strings.ToLower(strings.TrimSpace(typed)) }
+// Code tidies a code as someone typed it, perhaps in the full-width letters of a Chinese keyboard.
+func Code(typed string) string { return Text(width.Fold.String(typed)) }

@@ -3,13 +3,11 @@ package catalog
 
 import (
 	"context"
-	"reflect"
 	"slices"
 
 	"github.com/tillbox/tillbox/edge/internal/journal"
 	"github.com/tillbox/tillbox/edge/internal/live"
 	"github.com/tillbox/tillbox/edge/internal/store"
-	"github.com/tillbox/tillbox/shared/api"
 	"github.com/tillbox/tillbox/shared/auth"
 	"github.com/tillbox/tillbox/shared/event"
 	"github.com/tillbox/tillbox/shared/menu"
@@ -25,13 +23,17 @@ const (
 )
 
 var (
+	// changed holds a menu.Change.
 	changed = event.Kind{Type: "menu.changed", Version: 1}
 	topic   = live.Topic{Name: "menu", Right: Read}
 )
 
 // Catalog is the menu in force.
 type Catalog struct {
-	*journal.Document[menu.Menu]
+	// OnRemove lets the features that keep something for each item forget those that leave the menu.
+	OnRemove []func(tx *journal.Tx, codes []string) error
+
+	current *journal.Var[*snapshot]
 	journal *journal.Journal
 	store   *store.Store
 	hub     *live.Hub
@@ -39,106 +41,93 @@ type Catalog struct {
 
 // Open loads the menu.
 func Open(ctx context.Context, j *journal.Journal, s *store.Store, hub *live.Hub) (*Catalog, error) {
-	document, err := journal.LoadDocument(ctx, j, "menu", menu.Menu{})
-	return &Catalog{document, j, s, hub}, err
+	m, err := load(ctx, j.Readers)
+	return &Catalog{current: journal.NewVar(newSnapshot(m)), journal: j, store: s, hub: hub}, err
+}
+
+// Load returns the committed menu, from any goroutine.
+func (c *Catalog) Load() menu.Menu { return c.current.Load().Menu }
+
+// Get returns the menu as a command should see it.
+func (c *Catalog) Get(tx *journal.Tx) menu.Menu { return c.current.Get(tx).Menu }
+
+// Change edits the menu, and returns the change as it was made.
+func (c *Catalog) Change(tx *journal.Tx, change menu.Change) (menu.Change, error) {
+	next, made, err := c.Get(tx).Apply(change)
+	if err != nil {
+		return made, err
+	}
+	return made, c.swap(tx, next, made)
 }
 
 // Imported says what an import did, or would do.
-type Imported struct {
-	Added          int      `json:"added"`
-	Updated        int      `json:"updated"`
-	Unchanged      int      `json:"unchanged"`
-	IgnoredColumns []string `json:"ignored_columns"`
-}
+type Imported = menufile.Imported
 
-// Import adds and updates items by code, all or none. It removes nothing.
-func (c *Catalog) Import(tx *journal.Tx, file *menufile.File, dryRun bool) (Imported, error) {
-	current := c.Get(tx)
-	items, err := file.Items(current, c.store.Get(tx).Currency)
+// Import applies a file, all or none.
+func (c *Catalog) Import(tx *journal.Tx, file *menufile.File) (Imported, error) {
+	plan, err := file.Plan(c.Get(tx), c.store.Get(tx).Currency)
 	if err != nil {
 		return Imported{}, err
 	}
-	result := Imported{IgnoredColumns: file.Ignored}
-	items = slices.DeleteFunc(items, func(item menu.Item) bool {
-		old, existed := current.Item(item.Code)
-		switch {
-		case !existed:
-			result.Added++
-		case !reflect.DeepEqual(old, item):
-			result.Updated++
-		default:
-			result.Unchanged++
-		}
-		return reflect.DeepEqual(old, item)
-	})
-	next, err := current.With(items)
-	if err != nil || dryRun {
-		return result, err
-	}
-	return result, c.swap(tx, next, items)
+	return plan.Summary(), c.swap(tx, plan.Next, plan.Change)
 }
 
-func (c *Catalog) swap(tx *journal.Tx, next menu.Menu, put []menu.Item) error {
-	if err := c.Save(tx, next); err != nil {
-		return err
-	}
-	tx.OnCommit(func() { c.hub.Publish(topic, struct{}{}) })
-	return tx.Append(changed, "menu", struct {
-		Put []menu.Item `json:"put"`
-	}{put})
-}
-
-// FollowCurrency keeps each price's face value, so that 980.00 becomes 980 and not 98,000.
-func (c *Catalog) FollowCurrency(tx *journal.Tx, from, to money.Currency) (err error) {
-	items := slices.Clone(c.Get(tx).Items())
-	if from.Digits() == to.Digits() || len(items) == 0 {
+func (c *Catalog) swap(tx *journal.Tx, next menu.Menu, made menu.Change) error {
+	if made.Empty() {
 		return nil
 	}
-	for i, item := range items {
-		face := from.Format(item.Price)
-		if items[i].Price, err = to.Parse(face); err != nil || items[i].Price > money.MaxPrice {
-			return problem.Conflict("price_does_not_fit", "%s costs %s, which is no price in %s. Change that first.", item.Name, face, to).
-				With("name", item.Name)
+	if err := save(tx, c.Get(tx), next, made); err != nil {
+		return err
+	}
+	c.current.Set(tx, newSnapshot(next))
+	tx.OnCommit(func() { c.hub.Publish(topic, struct{}{}) })
+	for _, forget := range c.OnRemove {
+		if err := forget(tx, made.Remove); err != nil {
+			return err
 		}
 	}
-	next, err := menu.Menu{}.With(items)
+	return tx.Append(changed, "menu", made)
+}
+
+// Renaming gives a category other names.
+type Renaming struct {
+	Category string `json:"category" minLength:"1"`
+	Name     string `json:"name" minLength:"1" doc:"If another category has it, the two become one."`
+	NameEn   string `json:"name_en,omitzero"`
+}
+
+// rename takes along the promotions that name the category, which would otherwise stop without a word.
+func (c *Catalog) rename(tx *journal.Tx, r Renaming) (menu.Change, error) {
+	current := c.Get(tx)
+	i := slices.IndexFunc(current.Items(), func(item menu.Item) bool { return item.Category == r.Category })
+	if i < 0 {
+		return menu.Change{}, problem.NotFound("no_such_category", "The menu has no category %q.", r.Category).With("name", r.Category)
+	}
+	made, err := c.Change(tx, current.Rename(r.Category, r.Name, r.NameEn))
+	if err != nil {
+		return made, err
+	}
+	member, _ := c.Get(tx).Item(current.Items()[i].Code)
+	rules, follow := c.store.Rules.Get(tx), false
+	rules.Promotions = slices.Clone(rules.Promotions)
+	for i := range rules.Promotions {
+		p := &rules.Promotions[i]
+		if at := slices.Index(p.Categories, r.Category); at >= 0 && member.Category != r.Category {
+			p.Categories, follow = slices.Replace(slices.Clone(p.Categories), at, at+1, member.Category), true
+		}
+	}
+	if follow {
+		err = c.store.ChangeRules(tx, rules)
+	}
+	return made, err
+}
+
+// FollowCurrency keeps each amount's face value.
+func (c *Catalog) FollowCurrency(tx *journal.Tx, from, to money.Currency) error {
+	change, err := c.Get(tx).Restate(from, to)
 	if err != nil {
 		return err
 	}
-	return c.swap(tx, next, items)
-}
-
-// Listing is the menu as the API gives it.
-type Listing struct {
-	Currency money.Currency `json:"currency"`
-	Digits   int            `json:"digits" doc:"Decimal places of the minor unit."`
-	Items    []menu.Item    `json:"items"`
-}
-
-type importInput struct {
-	DryRun  bool   `query:"dry_run" doc:"Check the file, and change nothing."`
-	RawBody []byte `contentType:"text/csv"`
-}
-
-// Routes serves the menu.
-func (c *Catalog) Routes(s *api.Server) {
-	api.Route(s, api.Op{ID: "getMenu", Route: "GET /v1/menu", Right: Read, Summary: "The menu"},
-		func(context.Context, *struct{}) (Listing, error) {
-			currency := c.store.Currency()
-			return Listing{currency, currency.Digits(), c.Load().Items()}, nil
-		})
-
-	api.Route(s, api.Op{
-		ID: "importMenu", Route: "POST /v1/menu/imports", Right: Edit, MaxBodyBytes: menufile.MaxBytes,
-		Summary: "Add and update items from a file, all or none",
-	}, func(ctx context.Context, in *importInput) (Imported, error) {
-		file, err := menufile.Parse(in.RawBody)
-		if err != nil {
-			return Imported{}, err
-		}
-		if in.DryRun {
-			ctx = auth.WithCall(ctx, &auth.Call{})
-		}
-		return journal.Do(ctx, c.journal, in, func(tx *journal.Tx) (Imported, error) { return c.Import(tx, file, in.DryRun) })
-	})
+	_, err = c.Change(tx, change)
+	return err
 }

@@ -3,18 +3,35 @@ package stock
 
 import (
 	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/goccy/go-json/v2"
 
 	"github.com/tillbox/tillbox/edge/internal/catalog"
 	"github.com/tillbox/tillbox/edge/internal/journal"
 	"github.com/tillbox/tillbox/edge/internal/live"
 	"github.com/tillbox/tillbox/edge/internal/store"
-	"github.com/tillbox/tillbox/shared/api"
 	"github.com/tillbox/tillbox/shared/auth"
+	"github.com/tillbox/tillbox/shared/calendar"
+	"github.com/tillbox/tillbox/shared/event"
 	"github.com/tillbox/tillbox/shared/menu"
+	"github.com/tillbox/tillbox/shared/money"
+	"github.com/tillbox/tillbox/shared/problem"
+	"github.com/tillbox/tillbox/shared/rows"
 )
 
 // Limit is the right to mark items sold out, and to set their counts.
 const Limit auth.Right = "stock.limit"
+
+var (
+	// What is ordered against a limit needs no entry: it is in the orders' own.
+	limited = event.Kind{Type: "stock.limited", Version: 1}
+	lifted  = event.Kind{Type: "stock.lifted", Version: 1}
+	// topic carries one Level.
+	topic = live.Topic{Name: "stock", Right: catalog.Read}
+)
 
 // Config is what stock stands on.
 type Config struct {
@@ -25,13 +42,129 @@ type Config struct {
 }
 
 // Stock is the counts.
-type Stock struct{ cfg Config }
+type Stock struct {
+	cfg Config
+	// counts are by item.
+	counts *journal.Var[map[string]count]
+}
+
+// Level is how an item stands.
+type Level struct {
+	Item  string  `json:"item"`
+	Limit *Ration `json:"limit,omitzero" doc:"Absent if the item has none."`
+}
 
 // Open loads the counts.
-func Open(_ context.Context, cfg Config) (*Stock, error) { return &Stock{cfg}, nil }
+func Open(ctx context.Context, cfg Config) (*Stock, error) {
+	counts := map[string]count{}
+	err := rows.Each(ctx, cfg.Journal.Readers, rows.Document[count], func(c *count) error { counts[c.Item] = *c; return nil }, `SELECT document FROM stock`)
+	if err != nil {
+		return nil, fmt.Errorf("read the stock: %w", err)
+	}
+	s := &Stock{cfg, journal.NewVar(counts)}
+	cfg.Catalog.OnRemove = append(cfg.Catalog.OnRemove, s.lift)
+	return s, nil
+}
+
+func (s *Stock) today(tx *journal.Tx) calendar.Date { return s.cfg.Store.Get(tx).Calendar().Date(tx.Now()) }
 
 // Take counts a command's demand down, or refuses all of it before writing anything. A negative quantity gives back.
-func (*Stock) Take(*journal.Tx, []menu.Part) error { return nil }
+func (s *Stock) Take(tx *journal.Tx, demand []menu.Part) error {
+	counts := s.counts.Get(tx)
+	var wanted []menu.Part
+	for _, part := range demand {
+		if _, ok := counts[part.Item]; !ok {
+			continue
+		}
+		if i := slices.IndexFunc(wanted, func(p menu.Part) bool { return p.Item == part.Item }); i >= 0 {
+			wanted[i].Quantity += part.Quantity
+		} else {
+			wanted = append(wanted, part)
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
 
-// Routes serves the counts.
-func (*Stock) Routes(*api.Server) {}
+	var next []count
+	today := s.today(tx)
+	for _, want := range wanted {
+		c, limited := counts[want.Item].on(today)
+		if !limited {
+			continue
+		}
+		if want.Quantity > c.Remaining {
+			item, _ := s.cfg.Catalog.Get(tx).Item(want.Item)
+			return problem.Conflict("sold_out", "%s is sold out, or short: %s left.", item.Name, c.Remaining).
+				With("item", item.Code).With("name", item.Name).With("remaining", c.Remaining)
+		}
+		next = append(next, c.less(want.Quantity))
+	}
+	return s.save(tx, next...)
+}
+
+func (s *Stock) save(tx *journal.Tx, next ...count) error {
+	counts := maps.Clone(s.counts.Get(tx))
+	for _, c := range next {
+		document, err := json.Marshal(&c)
+		if err != nil {
+			return err
+		}
+		if err := tx.Exec(`INSERT OR REPLACE INTO stock VALUES (?, ?)`, c.Item, document); err != nil {
+			return err
+		}
+		counts[c.Item] = c
+		tx.OnCommit(func() { s.cfg.Hub.Publish(topic, Level{c.Item, &c.Ration}) })
+	}
+	s.counts.Set(tx, counts)
+	return nil
+}
+
+func (s *Stock) item(tx *journal.Tx, code string) (menu.Item, error) {
+	item, ok := s.cfg.Catalog.Get(tx).Item(code)
+	if !ok {
+		return item, problem.NotFound("unknown_item", "The menu has no item %.64q.", code).With("item", code)
+	}
+	return item, nil
+}
+
+// limit replaces any limit that an item has.
+func (s *Stock) limit(tx *journal.Tx, code string, r Ration) error {
+	item, err := s.item(tx, code)
+	switch {
+	case err != nil:
+		return err
+	case r.Daily != nil && r.TodayOnly:
+		return problem.Invalid("daily_and_today", "A limit either starts again each day or ends today. Choose one.")
+	case item.Unit == "" && (r.Remaining%money.One != 0 || r.Daily != nil && *r.Daily%money.One != 0):
+		return problem.Invalid("whole_portions", "%s is not weighed, so it is counted in whole portions.", item.Name).With("name", item.Name)
+	}
+	c := count{Item: code, Ration: r, Date: s.today(tx)}
+	if err := s.save(tx, c); err != nil {
+		return err
+	}
+	return tx.Append(limited, subject(code), &c)
+}
+
+// lift ends the limits of those of the items that have one.
+func (s *Stock) lift(tx *journal.Tx, codes []string) error {
+	for _, code := range codes {
+		if _, ok := s.counts.Get(tx)[code]; !ok {
+			continue
+		}
+		counts := maps.Clone(s.counts.Get(tx))
+		delete(counts, code)
+		s.counts.Set(tx, counts)
+		tx.OnCommit(func() { s.cfg.Hub.Publish(topic, Level{Item: code}) })
+		if err := tx.Exec(`DELETE FROM stock WHERE item = ?`, code); err != nil {
+			return err
+		}
+		if err := tx.Append(lifted, subject(code), Level{Item: code}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// subject keeps an item's code, which its owner chose, apart from the ids of orders.
+func subject(code string) string { return "stock/" + code }
