@@ -68,19 +68,19 @@ var incidentKinds = []IncidentKind{Void, Comp, Refund, Reopening, PayIn, PayOut,
 
 // Incident is one such thing. It is reported on the day that it happens, whenever its bill is paid.
 type Incident struct {
-	Kind     IncidentKind `json:"kind" enum:"void,comp,refund,reopening,pay_in,pay_out,count,no_sale"`
-	At       time.Time    `json:"at"`
-	Amount   money.Amount `json:"amount"`
-	Order    string       `json:"order,omitzero" doc:"The bill's number."`
-	Lines    []Portion    `json:"lines,omitzero"`
-	Drawer   string       `json:"drawer,omitzero"`
-	Reason   string       `json:"reason,omitzero"`
-	By       string       `json:"by"`
-	Approver string       `json:"approver,omitzero"`
+	Kind     IncidentKind   `json:"kind" enum:"void,comp,refund,reopening,pay_in,pay_out,count,no_sale"`
+	At       time.Time      `json:"at"`
+	Amount   money.Amount   `json:"amount"`
+	Order    string         `json:"order,omitzero" doc:"The bill's number."`
+	Lines    []IncidentLine `json:"lines,omitzero"`
+	Drawer   string         `json:"drawer,omitzero"`
+	Reason   string         `json:"reason,omitzero"`
+	By       string         `json:"by"`
+	Approver string         `json:"approver,omitzero"`
 }
 
-// Portion is how much of a line an incident was about.
-type Portion struct {
+// IncidentLine is how much of a line an incident was about.
+type IncidentLine struct {
 	Name     string         `json:"name"`
 	NameEn   string         `json:"name_en,omitzero"`
 	Unit     string         `json:"unit,omitzero"`
@@ -147,7 +147,7 @@ func (s *Statement) postRefund(o *order.Order, refund *order.Refund, incident In
 		line := o.Line(r.ID)
 		s.postItem(line, 1, ItemRow{RefundedQuantity: r.Quantity, Refunded: r.Total})
 		post(&s.Taxes, 1, TaxRow{Rate: line.TaxRate, RefundedNet: r.Total - r.Tax, RefundedTax: r.Tax})
-		incident.Lines = append(incident.Lines, Portion{line.Name, line.NameEn, line.Unit, r.Quantity})
+		incident.Lines = append(incident.Lines, IncidentLine{line.Name, line.NameEn, line.Unit, r.Quantity})
 	}
 	for _, back := range refund.Returns {
 		s.postTender(&o.Payments[back.Payment], 1, TenderRow{Refunded: back.Amount, Received: -back.Received})
@@ -188,7 +188,7 @@ func (s *Statement) noteLines(kind IncidentKind, o *order.Order, ids []string, i
 	for _, id := range ids {
 		line := o.Line(id)
 		incident.Amount += line.Amount
-		incident.Lines = append(incident.Lines, Portion{line.Name, line.NameEn, line.Unit, line.Quantity})
+		incident.Lines = append(incident.Lines, IncidentLine{line.Name, line.NameEn, line.Unit, line.Quantity})
 	}
 	s.note(incident)
 }

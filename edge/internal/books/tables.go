@@ -119,7 +119,7 @@ func (w wording) statement(r *Report) table {
 	t.some(w.say("现金舍入", "Cash rounding"), r.Rounding)
 	t.some(w.say("退款", "Refunds"), -r.Refunded)
 	t.some(w.say("挂账", "On account"), -r.OnAccount)
-	t.some(w.say("券差额", "Voucher shortfall"), -r.Shortfall)
+	t.some(w.say("券差额", "Voucher difference"), -r.Shortfall)
 	t.some(w.say("小费", "Tips"), r.Tips)
 	t.sum(w.say("实收", "Received"), r.Received)
 	return t

@@ -16,7 +16,6 @@ type Drawers struct {
 	Drawer   string         `json:"drawer" doc:"That of the caller's till."`
 	Shifts   []OpenShift    `json:"shifts" doc:"The open ones, of every drawer."`
 	Outside  money.Amount   `json:"outside" doc:"The cash that this drawer has taken with no shift open, since the last Z."`
-	Unclosed bool           `json:"unclosed" doc:"There is something for a Z report."`
 	Currency money.Currency `json:"currency"`
 	Digits   int            `json:"digits"`
 }
@@ -53,8 +52,9 @@ func (c *Cash) drawers(ctx context.Context, _ *struct{}) (d Drawers, _ error) {
 	if err != nil {
 		return d, err
 	}
-	d.Currency, d.Unclosed = c.cfg.Store.Currency(), len(ledger.Sheets)+len(ledger.NoSales) > 0
+	d.Currency = c.cfg.Store.Currency()
 	d.Digits = d.Currency.Digits()
+	// Only a command can ask which drawer is the caller's.
 	err = c.cfg.Journal.Run(ctx, func(tx *journal.Tx) error {
 		d.Drawer = c.cfg.Spool.ReceiptStation(tx)
 		return nil
