@@ -1,0 +1,63 @@
+import { named, t } from "../../i18n";
+import { formatMoney } from "../../i18n/format";
+import { Badge } from "../../ui/Note";
+import { moment, type Report } from "./books";
+import { Part } from "./Figures";
+import { LongTable } from "./LongTable";
+
+/** Voids, comps, refunds and what opened the drawer: who did each, and why. */
+export function Incidents({ report }: { report: Report }) {
+  const words = t().day;
+  const { incidents, incident_totals: totals, no_sales: noSales } = report;
+  const latestFirst = [...incidents, ...noSales].sort((a, b) => Date.parse(b.at) - Date.parse(a.at));
+  const money = (amount: number) => (amount === 0 ? "" : formatMoney(amount, report));
+  if (latestFirst.length === 0) return null;
+  return (
+    <Part title={words.incidents}>
+      <div class="row report-totals">
+        {[...totals, { kind: "no_sale" as const, count: noSales.length, amount: 0 }].map(
+          ({ kind, count, amount }) =>
+            count > 0 && <Badge key={kind}>{`${words.kinds[kind]} ×${count} ${money(amount)}`.trim()}</Badge>,
+        )}
+      </div>
+      <LongTable
+        rows={latestFirst}
+        columns={[
+          {
+            heading: words.what,
+            cell: ({ kind, at, order }) => (
+              <>
+                {words.kinds[kind]}
+                <small class="soft">{[moment(at), order].filter(Boolean).join(" · ")}</small>
+              </>
+            ),
+          },
+          {
+            heading: words.why,
+            cell: ({ reason, lines }) => (
+              <>
+                {reason}
+                <small class="soft">
+                  {lines?.map((line) => `${named(line)} ×${line.quantity}${line.unit ?? ""}`).join(t().common.comma)}
+                </small>
+              </>
+            ),
+          },
+          {
+            heading: words.who,
+            cell: ({ by, approver }) => (
+              <>
+                {by}
+                {approver && <small class="soft">{words.approvedBy(approver)}</small>}
+              </>
+            ),
+          },
+          { heading: t().cash.amount, end: true, cell: ({ amount }) => money(amount) },
+        ]}
+      />
+      {totals.reduce((all, { count }) => all + count, 0) > incidents.length && (
+        <p class="soft">{words.firstOnly(incidents.length)}</p>
+      )}
+    </Part>
+  );
+}

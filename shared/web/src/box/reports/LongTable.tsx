@@ -1,0 +1,18 @@
+import { useState } from "preact/hooks";
+import { t } from "../../i18n";
+import { Button } from "../../ui/Button";
+import { type Column, Table } from "../../ui/Table";
+
+const atFirst = 12;
+
+/** A table of figures, which shows its first rows until someone asks for the rest. */
+export function LongTable<Row>({ rows, columns }: { rows: Row[]; columns: Column<Row>[] }) {
+  const [all, showAll] = useState(false);
+  const places = new Map((all ? rows : rows.slice(0, atFirst)).map((row, place) => [row, place]));
+  return (
+    <>
+      <Table rows={[...places.keys()]} columns={columns} id={(row) => places.get(row)} />
+      {places.size < rows.length && <Button onClick={() => showAll(true)}>{t().day.showAll(rows.length)}</Button>}
+    </>
+  );
+}

@@ -1,0 +1,144 @@
+import "./Sheet.css";
+import { named, t } from "../../i18n";
+import { formatMoney } from "../../i18n/format";
+import { Stats } from "../../ui/Page";
+import type { Column } from "../../ui/Table";
+import { drawerName, type Report } from "./books";
+import { type Figure, Figures, Part } from "./Figures";
+import { HourChart } from "./HourChart";
+import { Incidents } from "./Incidents";
+import { LongTable } from "./LongTable";
+import { flow, ShiftTable } from "./Shifts";
+
+function statement(report: Report): Figure[] {
+  const words = t().day;
+  return [
+    [words.gross, report.gross, "always"],
+    ...report.fees.map((fee): Figure => [named(fee), fee.gross]),
+    ...report.promotions.map(({ name, amount }): Figure => [name, -amount]),
+    [words.discounted, -report.discounted],
+    [words.comped, -report.comped],
+    [words.taxAdded, report.tax_added],
+    [words.total, report.total, "sum"],
+    [words.writtenOff, -report.written_off],
+    [words.rounding, report.rounding],
+    [words.refunds, -report.refunded],
+    [words.onAccount, -report.on_account],
+    [words.shortfall, -report.shortfall],
+    [words.tips, report.tips],
+    [words.received, report.received, "sum"],
+  ];
+}
+
+function Breakdown<Row>({ title, rows, columns }: { title: string; rows: Row[]; columns: Column<Row>[] }) {
+  if (rows.length === 0) return null;
+  return (
+    <Part title={title}>
+      <LongTable rows={rows} columns={columns} />
+    </Part>
+  );
+}
+
+function DrawerFigures({ report }: { report: Report }) {
+  const words = t().day;
+  if (report.drawers.length === 0) return null;
+  return (
+    <Part title={words.drawers}>
+      <div class="card">
+        {report.drawers.map((drawer) => (
+          <div key={drawer.drawer}>
+            <strong>{drawerName(drawer.drawer)}</strong>
+            <Figures
+              currency={report}
+              figures={[...flow(drawer), [words.outside, drawer.outside], [t().cash.overShort, drawer.over_short]]}
+            />
+          </div>
+        ))}
+        <Figures currency={report} figures={[[words.partPaid, report.part_paid]]} />
+      </div>
+    </Part>
+  );
+}
+
+/** All the figures of a day, an X or a Z. */
+export function Sheet({ report }: { report: Report }) {
+  const words = t().day;
+  const money = (amount: number) => formatMoney(amount, report);
+  const some = (amount: number) => (amount === 0 ? "–" : money(amount));
+  return (
+    <div class="report stack">
+      <Stats
+        stats={[
+          [words.total, money(report.total)],
+          [words.received, money(report.received)],
+          [words.orders, report.orders],
+          [words.covers, report.covers],
+        ]}
+      />
+      <div class="report-pair">
+        <Part title={words.statement}>
+          <div class="card">
+            <Figures currency={report} figures={statement(report)} />
+          </div>
+        </Part>
+        {report.hours.length > 0 && (
+          <Part title={words.hours}>
+            <HourChart report={report} />
+          </Part>
+        )}
+      </div>
+      <Breakdown
+        title={words.tenders}
+        rows={report.tenders}
+        columns={[
+          { heading: words.tender, cell: (row) => named(row) || words.cash },
+          { heading: words.count, end: true, cell: (row) => row.count },
+          { heading: words.tendered, end: true, cell: (row) => some(row.tendered) },
+          { heading: words.tips, end: true, cell: (row) => some(row.tips) },
+          { heading: words.refunded, end: true, cell: (row) => some(row.refunded) },
+          { heading: words.received, end: true, cell: (row) => <strong>{money(row.received)}</strong> },
+        ]}
+      />
+      <div class="report-pair">
+        <DrawerFigures report={report} />
+        <Breakdown
+          title={words.modes}
+          rows={report.modes}
+          columns={[
+            { heading: words.mode, cell: (row) => words.modeNames[row.mode] },
+            { heading: words.orders, end: true, cell: (row) => row.orders },
+            { heading: words.covers, end: true, cell: (row) => row.covers },
+            { heading: words.total, end: true, cell: (row) => money(row.total) },
+          ]}
+        />
+      </div>
+      {report.shifts.length > 0 && (
+        <Part title={words.shifts}>
+          <ShiftTable shifts={report.shifts.map((shift) => ({ ...shift, digits: report.digits }))} />
+        </Part>
+      )}
+      <Breakdown
+        title={words.items}
+        rows={[...report.items].sort((a, b) => b.total - a.total)}
+        columns={[
+          { heading: words.item, cell: (row) => named(row) },
+          { heading: words.quantity, end: true, cell: (row) => `${row.quantity}${row.unit ?? ""}` },
+          { heading: words.gross, end: true, cell: (row) => money(row.gross) },
+          { heading: words.refunded, end: true, cell: (row) => some(row.refunded) },
+          { heading: words.total, end: true, cell: (row) => <strong>{money(row.total)}</strong> },
+        ]}
+      />
+      <Breakdown
+        title={words.tax}
+        rows={report.taxes}
+        columns={[
+          { heading: words.rate, cell: (row) => `${row.rate}%` },
+          { heading: words.net, end: true, cell: (row) => money(row.net) },
+          { heading: words.taxRefunded, end: true, cell: (row) => some(row.refunded_tax) },
+          { heading: words.tax, end: true, cell: (row) => <strong>{money(row.tax)}</strong> },
+        ]}
+      />
+      <Incidents report={report} />
+    </div>
+  );
+}
