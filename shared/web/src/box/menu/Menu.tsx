@@ -1,47 +1,151 @@
-import { BookOpen, Upload } from "lucide-preact";
+import "./Menu.css";
+import { useSignal } from "@preact/signals";
+import { BookOpen, Download, FolderTree, Pencil, Plus, Upload } from "lucide-preact";
+import type { ComponentType } from "preact";
+import type { Item } from "../../api/box";
 import { named, stationName, t } from "../../i18n";
-import { Button } from "../../ui/Button";
+import { Button, IconButton } from "../../ui/Button";
 import { Empty, Loading } from "../../ui/Empty";
+import { ProblemNote } from "../../ui/Note";
 import { Page } from "../../ui/Page";
 import { Table } from "../../ui/Table";
+import { useAction } from "../../ui/useAction";
 import { useDialog } from "../../ui/useDialog";
-import { menu, money } from "../state/feeds";
+import { menu } from "../state/feeds";
+import { type Browser, CategoryChips, Gradually, NoMatch, SearchBox, useBrowser } from "./browse";
+import { CategoriesDialog } from "./CategoriesDialog";
+import { ExportDialog } from "./ExportDialog";
+import { Move } from "./fields";
 import { ImportDialog } from "./ImportDialog";
+import { ItemEditor } from "./ItemEditor";
+import { byCode, categories, categoryOf, changeMenu, listedPrice } from "./items";
+
+/** A new item takes after the last one in view, and has the first free code after that one's. */
+function following(last: Item | undefined, inCategory: boolean): Item {
+  const [, prefix = "", digits = "100"] = last?.code.match(/^(.*?)(\d{1,9})$/) ?? [];
+  const codeAt = (n: number) => prefix + String(n).padStart(digits.length, "0");
+  let n = Number(digits) + 1;
+  while (byCode.value.has(codeAt(n))) n++;
+  const { category, category_en, station = "kitchen" } = (inCategory && last) || {};
+  return { code: codeAt(n), name: "", price: 0, tax: last?.tax ?? 0, category, category_en, station };
+}
 
 export function Menu() {
-  const items = menu.value?.items;
+  const browser = useBrowser();
+  const editing = useSignal<{ item: Item; isNew: boolean }>();
   const dialog = useDialog();
+  const items = menu.value?.items;
   const words = t().menu;
+
+  function edit(item?: Item, isNew = false) {
+    editing.value = item && { item, isNew };
+  }
+  const show = (Shown: ComponentType<{ onClose(): void }>) => () => dialog.open((close) => <Shown onClose={close} />);
+
+  if (!items) return <Loading />;
+  if (editing.value) return <ItemEditor {...editing.value} onClose={() => edit()} />;
   return (
     <Page
       title={words.title}
-      hint={items && words.count(items.length)}
+      hint={words.count(items.length)}
       actions={
-        <Button kind="primary" icon={Upload} onClick={() => dialog.open((close) => <ImportDialog onClose={close} />)}>
-          {words.import}
-        </Button>
+        <>
+          {items.length > 0 && (
+            <Button icon={Download} onClick={show(ExportDialog)}>
+              {words.export}
+            </Button>
+          )}
+          <Button icon={Upload} onClick={show(ImportDialog)}>
+            {words.import}
+          </Button>
+          <Button
+            kind="primary"
+            icon={Plus}
+            onClick={() => edit(following(browser.items.at(-1) ?? items.at(-1), browser.category !== ""), true)}
+          >
+            {words.add}
+          </Button>
+        </>
       }
     >
-      {!items && <Loading />}
-      {items?.length === 0 && <Empty icon={BookOpen} title={words.empty} hint={words.emptyHint} />}
-      {items && items.length > 0 && (
-        <Table
-          rows={items}
-          id={({ code }) => code}
-          columns={[
-            { heading: words.code, cell: ({ code }) => <span class="soft">{code}</span> },
-            { heading: words.name, cell: (item) => <strong>{named(item)}</strong> },
-            {
-              heading: words.category,
-              cell: (item) => named({ name: item.category ?? "", name_en: item.category_en }),
-            },
-            { heading: words.station, cell: ({ station }) => stationName(station) },
-            { heading: words.tax, cell: ({ tax }) => `${tax}%`, end: true },
-            { heading: words.price, cell: ({ price }) => money(price), end: true },
-          ]}
-        />
+      {items.length === 0 ? (
+        <Empty icon={BookOpen} title={words.empty} hint={words.emptyHint} />
+      ) : (
+        <>
+          <div class="menu-finder row">
+            <SearchBox browser={browser} onEnter={edit} />
+            {categories.value.length > 0 && (
+              <Button icon={FolderTree} onClick={show(CategoriesDialog)}>
+                {t().menuEdit.categories}
+              </Button>
+            )}
+          </div>
+          <CategoryChips browser={browser} />
+          <Items key={browser.key} browser={browser} onEdit={edit} />
+        </>
       )}
       {dialog.shown}
     </Page>
+  );
+}
+
+/** What there is to know of an item beside its name and price. */
+function details(item: Item) {
+  const { sizes = [], modifiers = [], parts } = item;
+  const made = parts ? t().menu.combo : stationName(item.station);
+  return [categoryOf(item), made, sizes.map(named).join("/"), ...modifiers.map(named)].filter(Boolean).join(" · ");
+}
+
+function Items({ browser: { items, searching }, onEdit }: { browser: Browser; onEdit(item: Item): void }) {
+  const { run, problem } = useAction();
+  const fields = t().menuFields;
+  if (items.length === 0) return <NoMatch />;
+
+  function neighbour(item: Item, step: number) {
+    const other = items[items.indexOf(item) + step];
+    return other?.category === item.category ? other : undefined;
+  }
+
+  const tools = (item: Item) => (
+    <>
+      {!searching && (
+        <Move
+          above={neighbour(item, -1)}
+          below={neighbour(item, 1)}
+          onSwap={({ code }, direction) =>
+            run(() => changeMenu({ order: direction === "up" ? [item.code, code] : [code, item.code] }))
+          }
+        />
+      )}
+      <IconButton icon={Pencil} label={t().menuEdit.edit} onClick={() => onEdit(item)} />
+    </>
+  );
+
+  return (
+    <div class="menu-items stack">
+      <ProblemNote problem={problem} />
+      <Gradually list={items}>
+        {(first) => (
+          <Table
+            rows={first}
+            id={({ code }) => code}
+            columns={[
+              { heading: fields.code, cell: ({ code }) => <span class="soft">{code}</span> },
+              {
+                heading: fields.name,
+                cell: (item) => (
+                  <>
+                    <strong>{named(item)}</strong>
+                    <p class="soft">{details(item)}</p>
+                  </>
+                ),
+              },
+              { heading: fields.price, cell: listedPrice, end: true },
+              { heading: "", cell: tools, end: true },
+            ]}
+          />
+        )}
+      </Gradually>
+    </div>
   );
 }
