@@ -17,14 +17,14 @@ import (
 )
 
 // round adds a line to a bill, which that brings to a version.
-func (b *box) round(id string, version int, price money.Amount) event.Entry {
+func (b *box) round(id string, version int, price money.Amount) {
 	lines := b.opening(price).Added
 	lines[0].ID = strconv.Itoa(version)
-	return b.record(order.Added.Kind(), id, order.Event{Version: version, Added: lines})
+	b.record(order.Added.Kind(), id, order.Event{Version: version, Added: lines})
 }
 
-func (b *box) payAt(id string, version int, total money.Amount) event.Entry {
-	return b.record(order.Tendered.Kind(), id, b.paying(order.Event{Version: version}, total))
+func (b *box) payAt(id string, version int, total money.Amount) {
+	b.record(order.Tendered.Kind(), id, b.paying(order.Event{Version: version}, total))
 }
 
 func TestHQTellsABoxOfAnotherCopy(t *testing.T) {

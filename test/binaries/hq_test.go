@@ -9,9 +9,9 @@ import (
 	"github.com/tillbox/tillbox/shared/problem"
 )
 
-func (d *daemon) addStore(name string, flags ...string) string {
+func (d *daemon) addNorth(flags ...string) string {
 	d.t.Helper()
-	return d.run(append([]string{"store", "add", name, "--tenant", "chain", "--url", d.URL}, flags...)...)
+	return d.run(append([]string{"store", "add", "North", "--tenant", "chain", "--url", d.URL}, flags...)...)
 }
 
 func TestHQsTokensAreListedAndRevoked(t *testing.T) {
@@ -27,7 +27,7 @@ func TestHQsTokensAreListedAndRevoked(t *testing.T) {
 	hq.fails("There is no tenant", "token", "--tenant", "chain")
 	hq.fails("tenant", "token")
 	hq.fails("unknown command", "token", "lsit")
-	hq.addStore("North")
+	hq.addNorth()
 	hq.fails("one of the two", "token", "--tenant", "chain", "--operator")
 	first, leaked := hq.run("token", "--tenant", "chain"), hq.run("token", "--tenant", "chain")
 	hq.run("token", "revoke", leaked)
@@ -71,8 +71,8 @@ func TestHQsCommandsMendALostKey(t *testing.T) {
 		})
 	}
 	hq.start()
-	box.fails("--url "+hq.URL, "join", hq.addStore("North", "--url", "https://"+hq.addr))
-	must(t, differ(box.run("join", hq.addStore("North")), "Joined "+hq.URL+" as North."))
+	box.fails("--url "+hq.URL, "join", hq.addNorth("--url", "https://"+hq.addr))
+	must(t, differ(box.run("join", hq.addNorth()), "Joined "+hq.URL+" as North."))
 	box.Token = box.run("token")
 	box.start()
 	linkIs("online")
@@ -85,13 +85,13 @@ func TestHQsCommandsMendALostKey(t *testing.T) {
 	hq.run("rekey")
 	hq.start()
 	linkIs("refused")
-	code, other := hq.addStore("North"), newDaemon(t, boxProgram)
+	code, other := hq.addNorth(), newDaemon(t, boxProgram)
 	other.fails("--replace", "join", code)
 	box.run("join", code)
 	hq.run("rekey")
 	linkIs("online")
 
-	other.run("join", hq.addStore("North", "--replace"))
+	other.run("join", hq.addNorth("--replace"))
 	must(t, box.process.Stop())
 	box.start()
 	linkIs("refused")

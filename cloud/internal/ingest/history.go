@@ -36,8 +36,8 @@ type bill struct {
 	histories []*history
 	// held has at least the first of its held entries on each branch.
 	held []place
-	// damage is why what is stored of it cannot be read, if it cannot.
-	damage error
+	// unreadable is a history whose row is damaged, if there is one. Any entry might belong to it.
+	unreadable *history
 }
 
 // historyBefore returns the order as the box had it when it wrote the entry at a place.
@@ -46,8 +46,8 @@ func (b *bill) historyBefore(t *tree, at place) (*history, error) {
 	if slices.ContainsFunc(b.held, earlier) {
 		return &history{obstacle: errWaiting}, nil
 	}
-	if b.damage != nil {
-		return &history{obstacle: b.damage}, nil
+	if b.unreadable != nil {
+		return b.unreadable, nil
 	}
 	var shared []place
 	for _, h := range b.histories {
@@ -101,10 +101,8 @@ func loadBills(t *tree, arrivals []arrival) (map[string]*bill, error) {
 	}
 	err := database.EachBulk(t.tx, func(r *row) []any { return []any{&r.id, &r.number, &r.trail, &r.document} }, func(r *row) error {
 		b, h := bills[string(r.id)], &history{number: r.number, order: new(order.Order)}
-		if err := errors.Join(json.Unmarshal(r.trail, &h.trail), json.Unmarshal(r.document, h.order)); err != nil {
-			b.damage = fmt.Errorf("read the stored order: %w", err)
-		} else if len(h.trail) == 0 {
-			b.damage = errors.New("the stored order names no entry")
+		if err := h.decode(r.trail, r.document); err != nil {
+			b.unreadable, h.obstacle = h, fmt.Errorf("read the stored order: %w", err)
 		}
 		b.histories = append(b.histories, h)
 		return nil
@@ -113,6 +111,16 @@ func loadBills(t *tree, arrivals []arrival) (map[string]*bill, error) {
 		return nil, err
 	}
 	return bills, eachHeld(t, ids, func(id string, at place) { bills[id].held = append(bills[id].held, at) })
+}
+
+func (h *history) decode(trail, document []byte) error {
+	if err := json.Unmarshal(trail, &h.trail); err != nil {
+		return err
+	}
+	if len(h.trail) == 0 {
+		return errors.New("it names no entry")
+	}
+	return json.Unmarshal(document, h.order)
 }
 
 func saveHistories(t *tree, histories []*history) error {

@@ -11,6 +11,7 @@ import { LanguageButton } from "../ui/LanguageButton";
 import { Logo } from "../ui/Logo";
 import { Note } from "../ui/Note";
 import { Page, Stats } from "../ui/Page";
+import { ForkAlarm } from "./ForkAlarm";
 import { StoreTable } from "./StoreTable";
 import { signOut } from "./session";
 import { type Overview, useOverview } from "./useOverview";
@@ -33,9 +34,12 @@ export function Dashboard() {
         {overview ? (
           <Page
             title={words.heading}
-            hint={formatDate(overview.date)}
+            hint={`${formatDate(overview.date)} · ${presence(overview)}`}
             actions={<DateInput label={t().day.date} value={date || overview.date} onChange={setDate} />}
           >
+            {overview.stores.map(
+              ({ name, forked_at }) => forked_at && <ForkAlarm key={name} store={name} at={forked_at} />,
+            )}
             <Totals {...overview} />
             <StoreTable stores={overview.stores} oneCurrency={Boolean(overview.chain)} />
           </Page>
@@ -47,11 +51,12 @@ export function Dashboard() {
   );
 }
 
+const presence = ({ stores }: Overview) =>
+  t().hq.online(stores.filter(({ state }) => state === "online").length, stores.length);
+
 function Totals({ chain, stores }: Overview) {
-  // Only sales name their currency's digits. A day without any has nothing to write but a dash.
-  const currency = stores.flatMap(({ sales }) => sales)[0];
-  const money = (amount: number) => (currency ? formatMoney(amount, currency) : "—");
-  const online = stores.filter(({ state }) => state === "online").length;
+  // Stores that have sold nothing, and share no currency, leave nothing to write but a dash.
+  const money = (amount: number) => (chain?.currency ? formatMoney(amount, chain) : "—");
   const held = stores.reduce((sum, store) => sum + store.held, 0);
   const words = t().day;
   return (
@@ -61,8 +66,8 @@ function Totals({ chain, stores }: Overview) {
           stats={[
             [words.total, money(chain.total)],
             [words.orders, chain.orders],
+            [words.refunded, money(chain.refunded)],
             [words.tax, money(chain.tax)],
-            [t().hq.online, `${online} / ${stores.length}`],
           ]}
         />
       ) : (

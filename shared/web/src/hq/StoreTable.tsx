@@ -32,6 +32,7 @@ export function StoreTable({ stores, oneCurrency }: { stores: Store[]; oneCurren
         { heading: words.held, end: true, cell: ({ held }) => (held > 0 ? <Badge tone="danger">{held}</Badge> : 0) },
         { heading: t().day.orders, end: true, cell: figure(({ orders }) => orders) },
         { heading: t().day.total, end: true, cell: figure((sales) => formatMoney(sales.total, sales, style)) },
+        { heading: t().day.refunded, end: true, cell: figure((sales) => formatMoney(sales.refunded, sales, style)) },
       ]}
     />
   );

@@ -14,14 +14,17 @@ const en = {
     state: "Link",
     held: "Held",
     backlog: "To upload",
-    online: "Stores online",
+    online: (n: number, of: number) => `${n} of ${count(of, "store")} online`,
     heldHint: (n: number) =>
       `HQ could not apply ${count(n, "event")}, so the figures may be short. Nothing is lost: held events are tried again after an upgrade.`,
+    forkedHint: (store: string, when: string) =>
+      `${store}’s box went back to an older copy, or was cloned or replaced (found ${when}). Every copy’s sales count here, so they may exceed the store’s own figures. Make sure that only one box is running, and that no bill was paid twice.`,
+    checked: "Mark as checked",
     states: {
       waiting: "Not joined yet",
       online: "Online",
       offline: "Offline",
-      diverged: "Records differ",
+      diverged: "Upload stopped",
     },
   },
 
@@ -44,7 +47,7 @@ const en = {
       offline: "HQ is out of reach. Selling carries on, and everything uploads when the link is back.",
       refused: "HQ did not accept this box. Selling carries on. Ask HQ for a new join code.",
       diverged:
-        "HQ’s records of this store differ from the box’s, so uploading has stopped. Selling carries on. Tell whoever runs HQ.",
+        "HQ’s records of this store differ from the box’s, which has gone back to an older copy, been cloned or been damaged. Selling carries on, and all that is undamaged uploads. Check open bills before taking payment, and tell whoever runs HQ.",
     },
   },
 
@@ -59,6 +62,8 @@ const en = {
     join_code_unknown: "HQ does not know this join code. Ask for a new one.",
     join_code_used: "Another box has used this join code. Each box needs its own.",
     mixed_currencies: "The stores sold in different currencies, so there is no chain total.",
+    store_taken: "This store already has another box. Ask HQ for a code that replaces it.",
+    unknown_hq_token: "HQ has no such token.",
   },
 };
 
@@ -76,13 +81,16 @@ export const hq = words(en, {
     state: "连接",
     held: "搁置",
     backlog: "待上传",
-    online: "在线门店",
+    online: (n, of) => `${of} 家门店，${n} 家在线`,
     heldHint: (n) => `有 ${n} 条记录总部暂时无法处理，数据可能偏少。记录不会丢失，升级后会自动重试。`,
+    forkedHint: (store, when) =>
+      `${store} 的主机曾回退到旧副本，或被克隆、更换（发现于 ${when}）。各副本的订单均已计入，因此可能多于门店自己的数据。请确认只有一台主机在运行，且没有账单被重复收款。`,
+    checked: "标记为已核对",
     states: {
       waiting: "尚未加入",
       online: "在线",
       offline: "离线",
-      diverged: "记录不一致",
+      diverged: "上传已停止",
     },
   },
 
@@ -104,7 +112,8 @@ export const hq = words(en, {
       online: "已连接，订单实时上传总部。",
       offline: "暂时连不上总部。收银不受影响，恢复后会自动上传。",
       refused: "总部未接受本主机。收银不受影响，请向总部索取新的加入码。",
-      diverged: "总部与本店的记录不一致，上传已暂停。收银不受影响，请联系总部管理员。",
+      diverged:
+        "总部与本店的记录不一致：本主机曾回退到旧副本、被克隆或已损坏。收银不受影响，未损坏的记录照常上传。收款前请核对未结账单，并联系总部管理员。",
     },
   },
 
@@ -119,5 +128,7 @@ export const hq = words(en, {
     join_code_unknown: "总部无法识别此加入码，请索取新的加入码。",
     join_code_used: "此加入码已被其他主机使用，每台主机需要各自的加入码。",
     mixed_currencies: "各门店币种不同，无法合计。",
+    store_taken: "该门店已有另一台主机，请向总部索取用于更换主机的加入码。",
+    unknown_hq_token: "总部没有此令牌。",
   },
 });
