@@ -8,6 +8,7 @@ import {
   gate,
   handOver,
   noodles,
+  note,
   pay,
   rice,
   ring,
@@ -117,17 +118,15 @@ test("a price that rises during payment leaves the rest to collect", async ({ bo
 });
 
 test("markup in an item's name or note stays text", async ({ box, till }) => {
-  const [name, note] = ["<img src=x><i>Soup</i>", "<i>hot</i>"];
+  const [name, text] = ["<img src=x><i>Soup</i>", "<i>hot</i>"];
   await box.call("POST /v1/menu/imports", `code,name,price\n900,${name},5\n`);
   await ring(till, { name });
-  await tap(till, /Add note/);
-  await till.getByLabel("Note for the kitchen").fill(note);
-  await tap(till, "Done");
+  await note(till, { name }, text);
 
   const main = till.getByRole("main");
   async function expectText() {
     await expect(main).toContainText(name);
-    await expect(main).toContainText(note);
+    await expect(main).toContainText(text);
     await expect(main.locator("img, i")).toHaveCount(0);
   }
   await expectText();
@@ -195,10 +194,32 @@ test("what sells out after it is rung up is refused by name, and the cart is kep
   await ring(till, tea, tea, rice);
   await box.call(`PUT /v1/stock/${tea.code}`, { remaining: 1 });
   await pay(till);
-  await expect(sale(till).getByRole("alert")).toContainText(/Jasmine tea|茉莉花茶/);
+  await expect(sale(till).getByRole("alert")).toContainText(tea.name);
   await tap(sale(till).getByRole("listitem").filter({ hasText: tea.name }), "One fewer");
   await expect(sale(till).getByRole("alert")).toHaveCount(0);
   await pay(till);
   await expect(figure(till, "Change")).toBeVisible();
   expect(await takings(box)).toEqual({ orders: 1, total: 1300 });
+});
+
+test("lines show their choices and weights, and only equal portions add up", async ({ till }) => {
+  const [glass, bass] = [{ name: "Hot and sour glass noodles" }, { name: "Steamed sea bass" }];
+  await tap(till, "Takeaway");
+  for (const spice of [/^Mild/, /^Mild/, /^Extra hot/]) {
+    await ring(till, glass);
+    await tap(front(till), spice);
+    await tap(front(till), /^Add/);
+  }
+  for (const weight of ["0.5", "0.5"]) {
+    await ring(till, bass);
+    await enter(till, weight, /^Add/);
+  }
+  await expect(sale(till).getByRole("listitem")).toHaveText([
+    /Small, Mild¥28\.00/,
+    /Small, Extra hot¥14\.00/,
+    /¥59\.00.*0\.5 kg/,
+    /¥59\.00.*0\.5 kg/,
+  ]);
+  await expect(sale(till)).toContainText("Fees¥7.00");
+  await expect(button(till, "Pay ¥167.00")).toBeVisible();
 });

@@ -126,9 +126,6 @@ export async function turnTo(till: Page, label: string) {
 /** Sends the round that has been rung up, and waits for the box to take it. */
 export async function sendRound(till: Page) {
   await tap(till, "Send to kitchen");
-  await sale(till)
-    .getByRole("heading", { level: 2, name: /^Table / })
-    .waitFor({ state: "hidden" });
   await till.getByText("Sending…").waitFor({ state: "hidden" });
 }
 

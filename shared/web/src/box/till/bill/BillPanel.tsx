@@ -86,12 +86,13 @@ function OpenBill({ order, open }: { order: Order; open: Open }) {
       <TablesBills order={order} />
       <Refusal />
       <div class="cart">
+        {unsent && <h3>{words.nextRound}</h3>}
+        <CartLines />
+        {unsent && order.lines.length > 0 && <h3>{words.ordered}</h3>}
         <BillLines
           order={order}
           onTap={(line) => open((close) => <LineMenu order={order} line={line} onClose={close} />)}
         />
-        {unsent && <h3>{words.nextRound}</h3>}
-        <CartLines />
         {!unsent && !order.lines.some(isFood) && (
           <Empty icon={ShoppingBasket} title={words.emptyCart} hint={words.emptyCartHint} />
         )}

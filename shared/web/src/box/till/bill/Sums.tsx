@@ -1,44 +1,48 @@
 import "./Bill.css";
+import { useRef } from "preact/hooks";
 import type { Order, Payment } from "../../../api/box";
 import { named, t } from "../../../i18n";
 import { money } from "../../state/feeds";
 
 export type Figure = [label: string, amount: number | undefined];
 
-/** Labelled amounts. One that is nothing is left out, unless it is the last and the list is strong. */
+/** Labelled amounts. In a strong list, the last is the one to read. */
 export function Figures({ rows, currency, strong }: { rows: Figure[]; currency?: string; strong?: boolean }) {
   return (
     <dl class="bill-sums" data-strong={strong}>
-      {rows
-        .filter(([, amount], index) => amount || (strong && index === rows.length - 1))
-        .map(([label, amount], index) => (
-          <div key={index}>
-            <dt>{label}</dt>
-            <dd class="figure">{money(amount, currency)}</dd>
-          </div>
-        ))}
+      {rows.map(([label, amount], index) => (
+        <div key={index}>
+          <dt>{label}</dt>
+          <dd class="figure">{money(amount, currency)}</dd>
+        </div>
+      ))}
     </dl>
   );
 }
+
+const something = ([, amount]: Figure) => Boolean(amount);
 
 function sumsOf(order: Order): Figure[] {
   const words = t().bill;
   const rate = order.discount?.percent;
   const discounts = [order.rebate, rate && t().discount.rate(rate)].filter(Boolean).join(t().common.comma);
-  const whole: Figure[] = [
+  const steps: Figure[] = [
     [words.fees, order.fees],
     [discounts ? words.discountWith(discounts) : words.discount, -order.discounted],
     [words.comped, -(order.comped ?? 0)],
     [order.tax_added ? words.tax : words.taxIncluded, order.tax],
-    [words.total, order.total],
   ];
+  const whole: Figure[] = [...steps.filter(something), [words.total, order.total]];
   const partPaid = order.status === "open" && order.paid > 0;
   return partPaid ? [...whole, [words.paid, order.paid], [words.due, order.due]] : whole;
 }
 
-/** A bill's sums. With no order, the total is a dash. */
+/** A bill's sums. While the order is awaited they are dashes, and keep their rows so that nothing jumps. */
 export function Sums({ order }: { order?: Order }) {
-  return <Figures strong rows={order ? sumsOf(order) : [[t().bill.total, undefined]]} currency={order?.currency} />;
+  const last = useRef(order);
+  last.current = order ?? last.current;
+  const rows: Figure[] = last.current ? sumsOf(last.current) : [[t().bill.total, undefined]];
+  return <Figures strong rows={order ? rows : rows.map(([label]) => [label, undefined])} currency={order?.currency} />;
 }
 
 export function methodName({ method, name, name_en }: Pick<Payment, "method" | "name" | "name_en">) {
@@ -57,5 +61,5 @@ export function Payments({ order }: { order: Order }) {
     [words.writtenOff, payment.written_off],
     [words.forfeited, payment.forfeited],
   ]);
-  return rows.some(([, amount]) => amount) ? <Figures rows={rows} currency={order.currency} /> : null;
+  return rows.some(something) ? <Figures rows={rows.filter(something)} currency={order.currency} /> : null;
 }

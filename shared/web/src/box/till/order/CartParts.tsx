@@ -3,13 +3,13 @@
 import "./Cart.css";
 import { ArrowLeft, ChefHat, CirclePause } from "lucide-preact";
 import { Problem } from "../../../api/problem";
-import { t } from "../../../i18n";
+import { named, t } from "../../../i18n";
 import { distinct } from "../../../lib/list";
 import { Button, IconButton } from "../../../ui/Button";
 import { Dialog } from "../../../ui/Dialog";
 import { ProblemNote } from "../../../ui/Note";
 import { useDialog } from "../../../ui/useDialog";
-import { money } from "../../state/feeds";
+import { menu, money } from "../../state/feeds";
 import { Sums } from "../bill/Sums";
 import { atTable, bill, cart, changeCart } from "../cart";
 import { show } from "../pane";
@@ -30,7 +30,11 @@ export function CartLines() {
 /** Why the cart cannot be priced, or why the box turned it down. */
 export function Refusal() {
   const refusal = step.value.name === "ringing" ? step.value.refusal : undefined;
-  return <ProblemNote problem={quote.value?.refusal ?? (refusal && new Problem(refusal))} />;
+  const body = quote.value?.refusal?.body ?? refusal;
+  if (!body) return null;
+  // The box names an item in the menu's first language only.
+  const item = menu.value?.items.find(({ code }) => code === body.args?.item);
+  return <ProblemNote problem={new Problem(item ? { ...body, args: { ...body.args, name: named(item) } } : body)} />;
 }
 
 /** The way back to the menu on a phone. */
@@ -88,7 +92,7 @@ export function CartFooter() {
   const words = t().till;
   return (
     <>
-      <Sums order={order} />
+      <Sums key={lines.length === 0 && !id} order={order} />
       {lines.length > 0 && (id || atTable.value) ? (
         <Button kind="primary" large icon={atTable.value ? ChefHat : undefined} disabled={refused} onClick={sendCart}>
           {atTable.value ? words.sendRound : words.addToOrder}

@@ -155,7 +155,7 @@ function Tenders({ order, terms, currency }: { order: Quote; terms: Terms; curre
                       <VoucherDialog
                         title={named(method)}
                         values={next.vouchers?.[code] ?? []}
-                        due={next.amount}
+                        due={next.last ? next.amount : order.due}
                         onTake={(amount, reference) => take(code, amount, amount >= next.amount, reference)}
                         onClose={close}
                       />
