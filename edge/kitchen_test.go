@@ -3,6 +3,7 @@ package edge_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -38,16 +39,14 @@ func newCookline(t *testing.T) *cookline {
 	return c
 }
 
-// nextSlip checks the next piece of paper at a station, and returns its text.
-func (c *cookline) nextSlip(station string, parts ...string) string {
+// nextSlip checks the next piece of paper at a station.
+func (c *cookline) nextSlip(station string, parts ...string) {
 	c.t.Helper()
 	c.taken[station]++
 	slips, err := c.printers[station].WaitTickets(c.t.Context(), c.taken[station])
 	must(c.t, err)
 	decoded, _ := simplifiedchinese.GB18030.NewDecoder().Bytes(slips[c.taken[station]-1].Bytes)
-	text := strings.Join(strings.Fields(string(decoded)), " ")
-	contains(c.t, text, parts...)
-	return text
+	contains(c.t, strings.Join(strings.Fields(string(decoded)), " "), parts...)
 }
 
 func (c caller) kitchenBoard() kitchen.Board {
@@ -182,6 +181,7 @@ func TestBumpingByDishAndRecalling(t *testing.T) {
 	equal(t, b.cookView(), []string{"A1: 1 Fish (made), 1 Rice (void: full)"})
 	b.markTicket(ticket, "bump")
 	equal(t, b.cookView(), nil)
+	equal(t, b.kitchenBoard().Made[0].Dishes[1].Made, false)
 	b.markTicket(ticket, "recall")
 	equal(t, b.cookView(), []string{"A1: 1 Fish, 1 Rice (void: full)"})
 
@@ -242,7 +242,7 @@ func (c caller) meddle(random *rand.Rand) error {
 	if err := c.try("GET /v1/kitchen/tickets", nil, &board); err != nil {
 		return err
 	}
-	table, tickets := fmt.Sprint("T", random.IntN(12)), append(board.Tickets, board.Made...)
+	table, tickets := fmt.Sprint("T", random.IntN(12)), slices.Concat(board.Tickets, board.Made)
 	if len(open.Orders) < 2 || len(tickets) == 0 || random.IntN(4) == 0 {
 		const cart = `{"table":%q,"lines":[{"item":"fish","quantity":4,"hold":%t},{"item":"tea","quantity":3},{"item":"rice","quantity":2}]}`
 		return c.try("POST /v1/orders", fmt.Sprintf(cart, table, random.IntN(3) == 0), nil)
@@ -308,7 +308,7 @@ func TestTheBoardAgreesWithTheBills(t *testing.T) {
 		}
 	}
 	board := b.kitchenBoard()
-	for _, ticket := range append(board.Tickets, board.Made...) {
+	for _, ticket := range slices.Concat(board.Tickets, board.Made) {
 		for _, d := range ticket.Dishes {
 			table := ticket.Table
 			if d.For != nil {

@@ -40,8 +40,8 @@ func (m *mark) apply(t *Ticket, at time.Time) {
 		return
 	}
 	for i := range t.Dishes {
-		if m.Line == nil || *m.Line == i {
-			t.Dishes[i].Made = m.kind != recalled
+		if d := &t.Dishes[i]; !d.Void && (m.Line == nil || *m.Line == i) {
+			d.Made = m.kind != recalled
 		}
 	}
 	switch {

@@ -74,7 +74,9 @@ func (s *slip) void() ticket.Ticket {
 	return s.alert(s.Pick("退菜", "VOID"), s.Pick("退 ", "VOID "), remark(s.Pick("原因: ", "Reason: ")+s.reason))
 }
 
-func (s *slip) rush() ticket.Ticket { return s.alert(s.Pick("催菜", "RUSH"), s.Pick("催 ", "RUSH ")) }
+func (s *slip) rush() ticket.Ticket {
+	return s.alert(s.Pick("催菜", "RUSH"), s.Pick("催 ", "RUSH "))
+}
 
 func (s *slip) change() ticket.Ticket {
 	what := s.Pick("改单", "CHANGE")

@@ -13,6 +13,7 @@ import { Devices } from "../office/Devices";
 import { FloorPlan } from "../office/FloorPlan";
 import { moneyGroup, SettingsForm, storeGroup } from "../office/SettingsForm";
 import { Staff } from "../office/Staff";
+import { PrinterBanner } from "../printers/PrinterBanner";
 import { PrinterSetup } from "../printers/PrinterSetup";
 import { ConnectionBanner } from "../shell/ConnectionBanner";
 import { stale } from "../state/feed";
@@ -60,6 +61,7 @@ export function Guide() {
   return (
     <div class="shell guide">
       <ConnectionBanner />
+      <PrinterBanner />
       <header>
         <div class="row">
           <Logo size={36} />

@@ -11,7 +11,7 @@ import { Empty, Loading } from "../../ui/Empty";
 import { usePoll } from "../shell/usePoll";
 import { stale } from "../state/feed";
 import { menu } from "../state/feeds";
-import { board, byOrder, ready, wanted } from "./board";
+import { board, byOrder, ready } from "./board";
 import { PassCard } from "./PassCard";
 import { RecallDialog } from "./RecallDialog";
 import { StationCard } from "./StationCard";
@@ -26,11 +26,14 @@ const pass = " pass";
 const chosenView = stored(localStorage, "station", everyStation);
 const withTotals = stored(localStorage, "kitchen-totals", false);
 
+/** A dish that was voided after it was made is on the pass, and must be stopped there. */
+const concernsPass = (ticket: Ticket) => ticket.lines.some((dish) => !dish.void || dish.made);
+
 /** Divides a view's tickets into those that it shows and those that it is done with. */
 function divide(tickets: Ticket[], view: string) {
   const done = (ticket: Ticket) => (view === pass ? ticket.served : ticket.made_at);
   const ours = tickets.filter((ticket) =>
-    view === pass ? wanted(ticket) : [everyStation, ticket.station].includes(view),
+    view === pass ? concernsPass(ticket) : [everyStation, ticket.station].includes(view),
   );
   return { shown: ours.filter((ticket) => !done(ticket)), gone: ours.filter(done) };
 }

@@ -3,7 +3,6 @@ import type { Ticket } from "../../api/box";
 import { stationName, t } from "../../i18n";
 import { Badge } from "../../ui/Note";
 import { command, deliver } from "../state/outbox";
-import { wanted } from "./board";
 import { Card } from "./Card";
 import { Dishes } from "./Dishes";
 
@@ -13,7 +12,7 @@ export function StationCard({ ticket, withStation }: { ticket: Ticket; withStati
   return (
     <Card
       tickets={[ticket]}
-      verb={wanted(ticket) ? words.bump : words.seen}
+      verb={ticket.lines.every((dish) => dish.void) ? words.seen : words.bump}
       icon={Check}
       act={() => deliver(command("POST /v1/kitchen/tickets/{id}/bump", { path: { id: ticket.id } }))}
       badges={

@@ -42,7 +42,4 @@ export function byOrder(tickets: Ticket[]) {
   return [...orders.values()];
 }
 
-/** Whether anything on the ticket has not been voided. */
-export const wanted = (ticket: Ticket) => ticket.lines.some((dish) => !dish.void);
-
 export const ready = (tickets: Ticket[]) => tickets.every((ticket) => ticket.made_at);

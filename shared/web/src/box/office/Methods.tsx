@@ -104,6 +104,7 @@ function MethodDialog({ method, onClose }: { method?: Method; onClose(): void })
         />
         <TextField label={words.nameEn} name="name_en" defaultValue={method?.name_en} maxLength={40} />
         <Choice
+          look="chips"
           label={words.kind}
           options={kinds.map((value) => ({ value, label: words.kinds[value] }))}
           value={kind.value}

@@ -39,7 +39,7 @@ function when({ weekdays: days = [], from, until, first_date, last_date }: Promo
     first_date && words.starts(first_date),
     last_date && words.ends(last_date),
   ].filter(Boolean);
-  return parts.length ? parts.map((part) => <div key={part}>{part}</div>) : words.always;
+  return parts.length ? parts.join(" · ") : words.always;
 }
 
 export function Promotions() {
@@ -83,11 +83,12 @@ export function Promotions() {
               cell: (promotion) => (
                 <>
                   <strong>{promotion.name}</strong>
-                  <p class="soft">{gives(promotion)}</p>
+                  <p class="soft">
+                    {gives(promotion)} · {covers(promotion)}
+                  </p>
                 </>
               ),
             },
-            { heading: words.covers, cell: covers },
             { heading: words.when, cell: when },
             editAndRemove(edit, remove),
           ]}

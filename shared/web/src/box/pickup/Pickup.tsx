@@ -18,6 +18,9 @@ declare module "../../api/box" {
 type Numbers = Answer<"GET /v1/pickup">["ready"];
 type Word = keyof typeof catalogues.en.pickup;
 
+/** How many numbers a list has room for at full size. More shrink to share that room. */
+const roomy = 4;
+
 const numbers = feed({ load: () => box.call("GET /v1/pickup", {}), reloadOn: ["pickup"] });
 
 /** Nobody can choose a language here, so it says each thing in the store's, and then in the other. */
@@ -48,11 +51,11 @@ export function Pickup() {
 function List({ word, icon: Icon, numbers = [] }: { word: Word; icon: LucideIcon; numbers?: Numbers }) {
   const [title, titleToo] = both(word);
   return (
-    <section class={`pickup-${word}`} aria-label={title} data-crowded={numbers.length > 8}>
+    <section class={`pickup-${word}`} aria-label={title}>
       <h1 class="row">
         <Icon size="1em" /> {title} <small>{titleToo}</small>
       </h1>
-      <ul>
+      <ul style={{ fontSize: `${Math.min(1, Math.sqrt(roomy / numbers.length))}em` }}>
         {numbers.map(({ call, platform, platform_number }) => (
           <li key={call}>
             {platform && <small>{platform}</small>}
