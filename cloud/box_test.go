@@ -2,6 +2,7 @@ package cloud_test
 
 import (
 	"crypto/ed25519"
+	"errors"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -145,6 +146,23 @@ func (b *box) sendAll() (last link.Confirmation) {
 	}
 	equal(b.t, last.Cursors, b.heads)
 	return last
+}
+
+// turnedAway checks that the broker refuses a login. It hangs up as it does so, which a client may notice first.
+func turnedAway(t *testing.T, who string, connect func() error) {
+	t.Helper()
+	eventually(t, who+" was turned away", func() bool {
+		err := connect()
+		if err == nil {
+			t.Fatalf("%s was let in", who)
+		}
+		return errors.Is(err, link.ErrUnknownBox)
+	})
+}
+
+func (b *box) isTurnedAway() {
+	b.t.Helper()
+	turnedAway(b.t, "the box", func() error { _, err := b.try(b.upload()); return err })
 }
 
 // raw connects a plain NATS client.

@@ -30,9 +30,7 @@ func TestOnlyABoxThatHasJoinedConnects(t *testing.T) {
 		"a box that is not joined": link.Login(stranger.Key),
 		"another box's public key": nats.Nkey(member.key().String(), strangers.SignatureCB),
 	} {
-		if _, err := h.raw(login); !errors.Is(err, link.ErrUnknownBox) {
-			t.Errorf("%s: got %v, want a refusal", name, err)
-		}
+		turnedAway(t, name, func() error { _, err := h.raw(login); return err })
 	}
 	must(h.raw(link.Login(member.Key)))(t)
 }

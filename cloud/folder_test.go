@@ -1,7 +1,6 @@
 package cloud_test
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/tillbox/tillbox/cloud"
 	"github.com/tillbox/tillbox/cloud/internal/fleet"
-	"github.com/tillbox/tillbox/shared/link"
 )
 
 func (h *hq) refusesToOpen(cfg cloud.Config, advice string) {
@@ -47,9 +45,7 @@ func TestANewKeyTurnsBoxesAwayUntilTheyHaveNewCodes(t *testing.T) {
 	h.whileStopped(func() { check(t, os.Remove(filepath.Join(h.cfg.Dir, "hq.key"))) })
 	h.cfg.Rekey = false
 	h.restart()
-	if _, err := b.try(b.upload()); !errors.Is(err, link.ErrUnknownBox) {
-		t.Fatalf("got %v, want the box to be turned away", err)
-	}
+	b.isTurnedAway()
 	refused(t, b.join(), "join_code_unknown")
 	equal(t, h.store().State, fleet.Waiting)
 

@@ -1,7 +1,6 @@
 package cloud_test
 
 import (
-	"errors"
 	"strings"
 	"sync"
 	"testing"
@@ -75,9 +74,7 @@ func TestAnHQThatForgotABoxTakesItsOwnWord(t *testing.T) {
 	// The copy knows only an older code, and even that has expired.
 	goBack()
 	h.wait(2 * week)
-	if _, err := b.try(b.upload()); !errors.Is(err, link.ErrUnknownBox) {
-		t.Fatalf("got %v, want the box to be unknown", err)
-	}
+	b.isTurnedAway()
 	other := h.newBox(b.Code)
 	other.admission = b.admission
 	refused(t, other.join(), "join_code_unknown")
@@ -126,12 +123,14 @@ func TestACodeReplacesABoxOnlyIfItWasMadeTo(t *testing.T) {
 	h.sold(3, 700)
 
 	// The later admission wins, even at an HQ that remembers only the earlier.
-	for _, before := range []func(){func() {}, goBack} {
-		before()
+	for _, c := range []struct {
+		before func()
+		why    string
+	}{{func() {}, "join_code_unknown"}, {goBack, "join_code_used"}} {
+		c.before()
 		check(t, next.join())
-		if _, err := old.try(old.upload()); !errors.Is(err, link.ErrUnknownBox) || problem.CodeOf(old.join()) == "" {
-			t.Fatalf("got %v, want the old box to be turned away", err)
-		}
+		old.isTurnedAway()
+		refused(t, old.join(), c.why)
 	}
 }
 

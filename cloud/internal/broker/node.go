@@ -19,6 +19,7 @@ const (
 	handshakeTimeout = 10 * time.Second
 	// maxSubscriptions is for each client. A box needs one, and HQ a few.
 	maxSubscriptions = 16
+	healthAttempts   = 3
 )
 
 // node is one life of the embedded server, and HQ's own connection to it.
@@ -88,10 +89,14 @@ func (n *node) check() error {
 	if err := context.Cause(n.life); err != nil {
 		return err
 	}
-	if health := n.server.Healthz(&server.HealthzOptions{Account: server.DEFAULT_GLOBAL_ACCOUNT, Stream: streamName}); health.Error != "" {
-		return errors.New(health.Error)
+	// The server gives itself one millisecond to look at its ports, which a busy machine can miss. A real fault lasts.
+	var fault string
+	for range healthAttempts {
+		if fault = n.server.Healthz(&server.HealthzOptions{Account: server.DEFAULT_GLOBAL_ACCOUNT, Stream: streamName}).Error; fault == "" {
+			return nil
+		}
 	}
-	return nil
+	return errors.New(fault)
 }
 
 func (n *node) stop() {
