@@ -85,9 +85,10 @@ func TestADayReadsFromGrossSalesToMoneyReceived(t *testing.T) {
 
 func TestCashRoundingAndNetCashHaveTheirOwnLines(t *testing.T) {
 	b := newBox(t)
-	b.sellAt(7000, 7000)
-	b.act(b.sellAt(3000, 3000), "refunds", `{"reason":"cold"}`)
-	equal(t, b.closeDay().Tenders, []report.TenderRow{{Method: "cash", Count: 2, Tendered: 10000, Refunded: 3000, Received: 7000}})
+	b.do("POST /v1/menu/imports", "code,name,price\nten,Ten,10\n")
+	o := b.place(`{"lines":[{"item":"ten","quantity":10}],"payments":[{"method":"cash","amount":10000}]}`)
+	b.act(o, "refunds", `{"lines":[{"id":"1","quantity":3}],"reason":"cold"}`)
+	equal(t, b.closeDay().Tenders, []report.TenderRow{{Method: "cash", Count: 1, Tendered: 10000, Refunded: 3000, Received: 7000}})
 
 	b.do("PUT /v1/rules", everyRule)
 	b.do("POST /v1/menu/imports", "code,name,price\nodd,Odd,12.30\n")
@@ -103,7 +104,7 @@ func TestAZIsFinalAndWhatFollowsGoesOnAnother(t *testing.T) {
 	b.seat("1", "fish", 1)
 	b.openShift(0)
 	x := get[books.Report](b.caller, "GET /v1/reports/x", nil)
-	b.do("POST /v1/reports/x/print", nil)
+	b.refused("POST /v1/reports/x/print", nil, 409, "no_report_printer")
 	first := b.keyed("close").closeDay()
 	equal(t, first.Sheet, x.Sheet)
 	equal(t, []any{first.Closing.OpenBills, first.Closing.OpenShifts}, []any{1, []string{"receipt"}})

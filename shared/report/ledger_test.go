@@ -35,8 +35,8 @@ func (l *ledger) post(kind event.Kind, at time.Time, payload any) {
 	}
 }
 
-func (l *ledger) payIn(drawer string, amount money.Amount) {
-	l.post(report.DrawerUsed, noon, report.DrawerUse{Period: today, Incident: report.Incident{Kind: report.PayIn, Drawer: drawer, Amount: amount}})
+func (l *ledger) payIn(amount money.Amount) {
+	l.post(report.DrawerUsed, noon, report.DrawerUse{Period: today, Incident: report.Incident{Kind: report.PayIn, Drawer: "bar", Amount: amount}})
 }
 
 func (l *ledger) unclosed() []report.Sheet {
@@ -49,7 +49,7 @@ func TestEachDrawerHasItsOwnShift(t *testing.T) {
 	for _, drawer := range []string{"bar", "door"} {
 		l.post(report.ShiftOpened, noon, report.Shift{ID: drawer, Drawer: drawer, Float: 100, Expected: 100})
 	}
-	l.payIn("bar", 7)
+	l.payIn(7)
 	if bar, door := l.ShiftAt("bar").Expected, l.ShiftAt("door").Expected; bar != 107 || door != 100 {
 		t.Errorf("the drawers expect %d and %d", bar, door)
 	}
@@ -59,12 +59,12 @@ func TestACloneLeavesItsOriginalAlone(t *testing.T) {
 	build := func() *ledger {
 		l := &ledger{t: t}
 		l.post(report.ShiftOpened, noon, report.Shift{Drawer: "bar"})
-		l.payIn("bar", 7)
+		l.payIn(7)
 		return l
 	}
 	original := build()
 	clone := &ledger{original.Clone(), t}
-	clone.payIn("bar", 1)
+	clone.payIn(1)
 	clone.post(report.DayClosed, noon, report.Z{Sheet: clone.unclosed()[0]})
 	if !report.Same(&original.Ledger, &build().Ledger) {
 		t.Errorf("the original became %+v", original.Ledger)
@@ -74,7 +74,7 @@ func TestACloneLeavesItsOriginalAlone(t *testing.T) {
 func TestIncidentsAreAllCountedAndNotAllListed(t *testing.T) {
 	l := &ledger{t: t}
 	for range 1001 {
-		l.payIn("bar", 1)
+		l.payIn(1)
 	}
 	var twice report.Sheet
 	twice.Add(&l.Sheets[0])
@@ -107,7 +107,7 @@ func TestANoSaleIsOnTheZOfItsBusinessDay(t *testing.T) {
 func TestAnAuditNoticesWrongFigures(t *testing.T) {
 	l := &ledger{t: t}
 	l.post(report.ShiftOpened, noon, report.Shift{Drawer: "bar"})
-	l.payIn("bar", 7)
+	l.payIn(7)
 	l.post(noSale, noon, map[string]string{"drawer": "bar"})
 
 	for name, c := range map[string]struct {

@@ -65,7 +65,7 @@ func (b *Books) closeDays(tx *journal.Tx, ledger *report.Ledger, signed *report.
 			return closing, err
 		}
 		if signed != nil {
-			if err := b.printZ(tx, z); err != nil {
+			if _, err := b.printZ(tx, new(reportOf(Z, sheet, &closing))); err != nil {
 				return closing, err
 			}
 		}

@@ -15,20 +15,21 @@ import (
 // maxPaperRows keeps a table from using up the roll.
 const maxPaperRows = 200
 
-// printZ marks every copy but the first.
-func (b *Books) printZ(tx *journal.Tx, z *report.Z) error {
-	again, _, err := rows.One(tx.Context(), tx, rows.Value[bool], `SELECT printed FROM z_reports WHERE number = ?`, z.Closing.Number)
+// printZ marks every copy but the first. Like print, it reports whether there was a printer.
+func (b *Books) printZ(tx *journal.Tx, r *Report) (printed bool, _ error) {
+	again, _, err := rows.One(tx.Context(), tx, rows.Value[bool], `SELECT printed FROM z_reports WHERE number = ?`, r.Closing.Number)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if err := tx.Exec(`UPDATE z_reports SET printed = 1 WHERE number = ?`, z.Closing.Number); err != nil {
-		return err
+	if printed, err = b.print(tx, r, again); err != nil || !printed {
+		return false, err
 	}
-	return b.print(tx, new(reportOf(Z, z.Sheet, &z.Closing)), again)
+	return true, tx.Exec(`UPDATE z_reports SET printed = 1 WHERE number = ?`, r.Closing.Number)
 }
 
-func (b *Books) print(tx *journal.Tx, r *Report, again bool) error {
-	return b.cfg.Spool.Print(tx, b.cfg.Spool.ReceiptStation(tx), func() ticket.Ticket {
+func (b *Books) print(tx *journal.Tx, r *Report, again bool) (printed bool, err error) {
+	err = b.cfg.Spool.Print(tx, b.cfg.Spool.ReceiptStation(tx), func() ticket.Ticket {
+		printed = true
 		p := newPaper(b.cfg.Store.Get(tx), r.Currency)
 		title := p.title(r)
 		if again {
@@ -50,6 +51,7 @@ func (b *Books) print(tx *journal.Tx, r *Report, again bool) error {
 		p.detailed(p.incidents(r))
 		return p.Ticket
 	})
+	return printed, err
 }
 
 // ShiftSlip is what is signed and kept with the cash when a shift closes.
@@ -125,7 +127,11 @@ func (p *paper) lay(t table, details bool) {
 	}
 	p.Add(ticket.Rule)
 	if t.title != "" {
-		p.Add(ticket.Row{Text: t.title, Bold: true, Center: true})
+		heading := ticket.Row{Text: t.title, Bold: true}
+		if len(t.columns) > 0 {
+			heading.Right = t.columns[len(t.columns)-1]
+		}
+		p.Add(heading)
 	}
 	for _, r := range t.rows[:min(len(t.rows), maxPaperRows)] {
 		line, next, last := ticket.Row{Text: p.text(r.cells[0]), Bold: r.strong}, 1, len(r.cells)-1

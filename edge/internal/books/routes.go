@@ -11,6 +11,7 @@ import (
 	"github.com/tillbox/tillbox/shared/auth"
 	"github.com/tillbox/tillbox/shared/calendar"
 	"github.com/tillbox/tillbox/shared/event"
+	"github.com/tillbox/tillbox/shared/problem"
 	"github.com/tillbox/tillbox/shared/report"
 )
 
@@ -58,14 +59,17 @@ func (b *Books) Routes(s *api.Server) {
 	b.routeExports(s)
 }
 
-var reportPrinted = event.Kind{Type: "report.printed", Version: 1}
+var (
+	reportPrinted = event.Kind{Type: "report.printed", Version: 1}
+	errNoPrinter  = problem.Conflict("no_report_printer", "There is no receipt printer. Set one up, or export the report instead.")
+)
 
 func (b *Books) routePrinting(s *api.Server) {
 	// The report is read first, since the writer has better things to do.
-	send := func(ctx context.Context, request any, r Report, print func(*journal.Tx) error) (struct{}, error) {
+	send := func(ctx context.Context, request any, r Report, queue func(*journal.Tx) (bool, error)) (struct{}, error) {
 		return journal.Do(ctx, b.cfg.Journal, request, func(tx *journal.Tx) (struct{}, error) {
-			if err := print(tx); err != nil {
-				return struct{}{}, err
+			if printed, err := queue(tx); err != nil || !printed {
+				return struct{}{}, cmp.Or[error](err, errNoPrinter)
 			}
 			return struct{}{}, tx.Append(reportPrinted, r.name(), r.Period)
 		})
@@ -76,7 +80,7 @@ func (b *Books) routePrinting(s *api.Server) {
 			if err != nil {
 				return struct{}{}, err
 			}
-			return send(ctx, in, r, func(tx *journal.Tx) error { return b.print(tx, &r, false) })
+			return send(ctx, in, r, func(tx *journal.Tx) (bool, error) { return b.print(tx, &r, false) })
 		})
 	api.Route(s, api.Op{ID: "printZ", Route: "POST /v1/reports/z/{number}/print", Right: Read, Summary: "Print a Z report. A second copy is marked"},
 		func(ctx context.Context, in *Numbered) (struct{}, error) {
@@ -84,7 +88,7 @@ func (b *Books) routePrinting(s *api.Server) {
 			if err != nil {
 				return struct{}{}, err
 			}
-			return send(ctx, in, r, func(tx *journal.Tx) error { return b.printZ(tx, &report.Z{Closing: *r.Closing, Sheet: r.Sheet}) })
+			return send(ctx, in, r, func(tx *journal.Tx) (bool, error) { return b.printZ(tx, &r) })
 		})
 }
 

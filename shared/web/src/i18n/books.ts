@@ -141,6 +141,7 @@ const en = {
 
   problems: {
     books_behind: "The box is still adding up the latest sales. Try again in a moment.",
+    no_report_printer: "There is no receipt printer. Set one up, or export the report instead.",
     no_such_z: "There is no such Z report.",
     nothing_to_close: "Nothing has happened since the last Z report.",
     shift_closed: "That shift has been closed. Look at the drawer again.",
@@ -286,6 +287,7 @@ export const books = words(en, {
 
   problems: {
     books_behind: "主机仍在汇总最新的销售，请稍后重试。",
+    no_report_printer: "没有小票打印机。请先设置打印机，或改为导出报表。",
     no_such_z: "没有这张日结单。",
     nothing_to_close: "上次日结之后没有新的记录。",
     shift_closed: "该班次已交班，请重新查看钱箱。",

@@ -12,14 +12,13 @@ import { Table } from "../../ui/Table";
 import { toast } from "../../ui/Toasts";
 import { useAction } from "../../ui/useAction";
 import { attempt } from "../state/attempt";
+import { download } from "../state/download";
 import { feed } from "../state/feed";
 import { box } from "../state/session";
 import { drawerNames, moment, type Report } from "./books";
 import { CloseDay } from "./CloseDay";
 import { Paged } from "./Paged";
 import { Sheet } from "./Sheet";
-
-const patienceMs = 60_000;
 
 /** A date, or "" for today, and a part of it: "" for the whole, "x", or a Z's number. */
 interface Choosing {
@@ -46,16 +45,9 @@ async function print(date: string, number?: string) {
   toast("good", () => t().day.printed);
 }
 
-/** A plain link could not carry the token. */
-async function save({ kind, date, closing }: Report) {
-  const route = kind === "z" ? "GET /v1/reports/z/{number}/xlsx" : (`GET /v1/reports/${kind}/xlsx` as const);
+function save({ kind, date, closing }: Report) {
   const parts = { path: { number: closing?.number ?? "" }, query: { date, language: language.value } };
-  const response = await box.open(route, AbortSignal.timeout(patienceMs), parts);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(await response.blob());
-  link.download = response.headers.get("Content-Disposition")?.split("filename=")[1] ?? "";
-  link.click();
-  setTimeout(URL.revokeObjectURL, patienceMs, link.href);
+  return download(kind === "z" ? "GET /v1/reports/z/{number}/xlsx" : `GET /v1/reports/${kind}/xlsx`, parts);
 }
 
 function Finality({ closing }: { closing: NonNullable<Report["closing"]> }) {
