@@ -63,8 +63,10 @@ type Driver struct {
 	dialect   dialect
 
 	// line is nil while the link is closed.
-	line      *line
-	torn      bool
+	line *line
+	torn bool
+	// shaky is whether the last exchange failed.
+	shaky     bool
 	questions []question
 	// asked is the question that is still open, if any. An answer does not say which question it is for.
 	asked *question

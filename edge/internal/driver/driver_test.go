@@ -3,6 +3,7 @@ package driver
 import (
 	"context"
 	"errors"
+	"io"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -36,6 +37,8 @@ type script struct {
 	// room is how many more bytes it takes. With none left it stalls, or else breaks the link with broken.
 	room   int
 	broken error
+	// hangsUp makes it close each link as soon as it is opened.
+	hangsUp bool
 
 	received, saying string
 	opened           int
@@ -61,6 +64,9 @@ func (s *script) Write(data []byte) (int, error) {
 }
 
 func (s *script) Read(buf []byte, wait time.Duration) (int, error) {
+	if s.hangsUp {
+		return 0, io.EOF
+	}
 	if s.saying == "" {
 		time.Sleep(wait)
 		return 0, nil
@@ -173,6 +179,16 @@ func TestFault17SilenceIsNotOffline(t *testing.T) {
 		asked := time.Now()
 		equal(t, b.print("a", "b"), []Outcome{Sent, Sent})
 		equal(t, time.Now(), asked) // Having learnt that, it waits for nothing.
+	})
+}
+
+func TestASilentPrinterThatHangsUpIsGivenNoTickets(t *testing.T) {
+	run(t, profile.ESCPOS, profile.ProofNone, nil, func(t *testing.T, b *bench) {
+		equal(t, b.print("a"), []Outcome{Sent})
+		b.hangsUp = true
+		for range 3 {
+			equal(t, b.checked(), Unreachable)
+		}
 	})
 }
 

@@ -85,7 +85,7 @@ func (d *Driver) Print(ctx context.Context, jobs []Job, hurry func() bool, alarm
 	if errors.Is(err, errStalled) && l.written <= starts[0] && !l.shared() {
 		l.withdraw(starts[0])
 	} else if err != nil {
-		d.torn = slices.Contains(outcomes, Unknown)
+		d.torn, d.shaky = slices.Contains(outcomes, Unknown), true
 		d.Close()
 	}
 	return outcomes, errorIf(len(d.marks) > 0, err)

@@ -65,6 +65,7 @@ func (d *Driver) Check(ctx context.Context, hurry func() bool) Condition {
 	if err != nil && !errors.Is(err, errStalled) && !errors.Is(err, errNoAnswer) {
 		d.Close()
 	}
+	d.shaky = err != nil
 	return d.condition(err)
 }
 
@@ -100,8 +101,9 @@ func (d *Driver) ask(ctx context.Context, hurry func() bool, overdue func(waited
 			case q.habit == untried:
 				return waited > d.timing.Answer || waited > d.timing.Glance && hurry()
 			default:
-				// It is still asked, in case it was only slow. A late answer is heard like any other.
-				return waited > d.timing.Glance || hurry()
+				// It is still asked, in case it was only slow. A late answer is heard like any other. After a failure
+				// the glance is kept, or one that accepts every connection and then drops it would spoil each ticket.
+				return waited > d.timing.Glance || !d.shaky && hurry()
 			}
 		})
 		switch {

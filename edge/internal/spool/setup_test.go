@@ -34,8 +34,8 @@ func (b *box) assigned() (all []string) {
 	return all
 }
 
-func (b *box) test(station string, backup bool) PrinterTest {
-	return ask[PrinterTest](b, "POST /v1/printers/tests", PrinterSlot{station, backup})
+func (b *box) testKitchen(backup bool) PrinterTest {
+	return ask[PrinterTest](b, "POST /v1/printers/tests", PrinterSlot{"kitchen", backup})
 }
 
 func (b *box) writeProfile(name, more string) {
@@ -128,10 +128,10 @@ func TestAProfileThatGoesBadHoldsItsTicketsUntilItIsMended(t *testing.T) {
 	b.shows("kitchen misconfigured 1")
 	status := b.listed()
 	equal(t, strings.Contains(status.Printers[0].Detail, "own.toml:5: columns") && strings.Contains(status.Problems[0], "columns"), true)
-	equal(t, b.test("kitchen", false).Outcome, Failed)
+	equal(t, b.testKitchen(false).Outcome, Failed)
 
 	b.writeProfile("own", "columns = 42")
-	equal(t, b.test("kitchen", false).Outcome, Confirmed)
+	equal(t, b.testKitchen(false).Outcome, Confirmed)
 	b.shows("kitchen ready 0")
 	equal(t, strings.Contains(strings.Join(p.whole(), ""), "|<"+strings.Repeat("=", 40)+">|"), true)
 	equal(t, b.listed().Problems, nil)
@@ -142,8 +142,8 @@ func TestATestPageIsForOnePrinterAndForNow(t *testing.T) {
 	b := newBox(t, "kitchen="+own.url)
 	b.add("kitchen", backup.url, true)
 	for range 2 { // First with nothing running, as from the command line.
-		equal(t, b.test("kitchen", false), PrinterTest{Outcome: Failed, State: driver.PaperOut, Answers: true})
-		equal(t, b.test("kitchen", true), PrinterTest{Outcome: Confirmed, State: driver.Ready, Answers: true})
+		equal(t, b.testKitchen(false), PrinterTest{Outcome: Failed, State: driver.PaperOut, Answers: true})
+		equal(t, b.testKitchen(true), PrinterTest{Outcome: Confirmed, State: driver.Ready, Answers: true})
 		b.stop()
 		b.start()
 	}
@@ -176,6 +176,6 @@ func TestTheLogo(t *testing.T) {
 	equal(t, len(b.paper()[0].Lines[0].Image) > 0, true)
 
 	ask[any](b, "PUT /v1/logo", Logo{})
-	b.test("kitchen", false)
+	b.testKitchen(false)
 	equal(t, b.paper()[0].Lines[0].Text, "测试页 TEST")
 }

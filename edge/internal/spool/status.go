@@ -28,10 +28,10 @@ var printersTopic = live.Topic{Name: "printers", Right: Watch}
 
 // Printers is what staff need to know about printing.
 type Printers struct {
-	Printers  []Printer  `json:"printers"`
-	Unknown   []PrintJob `json:"unknown" doc:"Tickets that may not have printed, for a person to reprint or dismiss, newest first."`
+	Printers  []Printer       `json:"printers"`
+	Unknown   []PrintJob      `json:"unknown" doc:"Tickets that may not have printed, for a person to reprint or dismiss, newest first."`
 	Redirects []PrintRedirect `json:"redirects"`
-	Problems  []string   `json:"problems" doc:"Bad profile files and --printer flags."`
+	Problems  []string        `json:"problems" doc:"Bad profile files and --printer flags."`
 }
 
 // Printer is a printer and its queue.

@@ -20,8 +20,7 @@ func strayMark(station string) ticket.Row {
 	return ticket.Row{Text: "转交 / FOR " + station, Size: ticket.Tall, Bold: true, Center: true}
 }
 
-// states gives the state in which each outcome leaves a job.
-var states = map[driver.Outcome]JobState{driver.Unsent: Queued, driver.Unknown: Unknown, driver.Sent: Sent, driver.Confirmed: Confirmed}
+var stateAfter = map[driver.Outcome]JobState{driver.Unsent: Queued, driver.Unknown: Unknown, driver.Sent: Sent, driver.Confirmed: Confirmed}
 
 // claim commits as sent those of jobs that are still this worker's to print, and returns them. A station's printer and
 // its backup may both have read a job, and this is what lets only one of them have it.
@@ -133,7 +132,7 @@ func (w *worker) send(ctx context.Context, parts []part, hurry func() bool) {
 		w.spool.cfg.Log.Warn("a transfer to a printer broke", "printer", w.url, "error", err)
 	}
 	for i, outcome := range outcomes {
-		parts[i].state = states[outcome]
+		parts[i].state = stateAfter[outcome]
 	}
 }
 

@@ -72,7 +72,7 @@ func TestAJobInFlightWhenTheBoxDiesIsNotResent(t *testing.T) {
 	b.printPicture()
 	b.print("kitchen", "next")
 	// This copy is what a power cut in the middle of the image would leave.
-	copied := make(chan error)
+	copied, dead := make(chan error), make(chan struct{})
 	p.After(1000, func() {
 		disk, err := sqlite.OpenWriter(b.path)
 		if err == nil {
@@ -80,7 +80,7 @@ func TestAJobInFlightWhenTheBoxDiesIsNotResent(t *testing.T) {
 			err = errors.Join(err, disk.Close())
 		}
 		copied <- err
-		<-copied
+		<-dead
 		p.Drop()
 	})
 	ctx, die := context.WithCancel(t.Context())
@@ -88,7 +88,7 @@ func TestAJobInFlightWhenTheBoxDiesIsNotResent(t *testing.T) {
 	running.Go(func() { _ = b.Run(ctx) })
 	must(t, <-copied)
 	die()
-	close(copied)
+	close(dead)
 	running.Wait()
 
 	b.path += ".copy"

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -120,20 +121,18 @@ func (w *worker) visit(ctx context.Context, jobs []job) bool {
 	}
 
 	full, start := len(jobs) >= w.window, time.Now()
-	states := w.transfer(ctx, w.claim(ctx, jobs), func() bool { return w.backlogged(ctx) || woken() })
-	well := !slices.Contains(states, Queued) && !slices.Contains(states, Unknown)
+	backlogged := sync.OnceValue(func() bool {
+		more, _ := w.next(ctx) // The next round will meet the error too.
+		return len(more) > 0
+	})
+	left := w.transfer(ctx, w.claim(ctx, jobs), func() bool { return woken() || backlogged() })
+	well := !slices.Contains(left, Queued) && !slices.Contains(left, Unknown)
 	if !well || time.Since(start) > quickTransfer {
 		w.window = 1
 	} else if full {
 		w.window = min(2*w.window, maxWindow)
 	}
 	return well
-}
-
-// backlogged reports whether more jobs are queued.
-func (w *worker) backlogged(ctx context.Context) bool {
-	jobs, _ := w.next(ctx) // The next round will meet the error too.
-	return len(jobs) > 0
 }
 
 // check begins a visit, and tells everyone how the printer is.
