@@ -1,38 +1,78 @@
-import { Printer } from "lucide-preact";
+import { useSignal } from "@preact/signals";
+import { Printer as Icon } from "lucide-preact";
 import type { Printers } from "../../api/box";
-import { stationName, t } from "../../i18n";
-import { formatTime } from "../../i18n/format";
+import { explain, stationName, t } from "../../i18n";
 import { Banner } from "../../ui/Banner";
 import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
-import { ProblemNote } from "../../ui/Note";
 import { useAction } from "../../ui/useAction";
 import { useDialog } from "../../ui/useDialog";
-import { attempt } from "../state/attempt";
-import { printers, settings } from "../state/feeds";
+import { printers } from "../state/feeds";
 import { may } from "../state/session";
-import { printerName } from "./printerName";
+import { JobRow } from "./JobRow";
+import { type Printer, printerName, troubleOf } from "./printer";
+import { QueueDialog, redirect } from "./QueueDialog";
 
 /** A ticket is printed, or someone is told: this is the telling, on every screen. */
 export function PrinterBanner() {
-  const { printers: all = [], unknown = [] } = printers.value ?? {};
+  const { printers: all = [], unknown = [], redirects = [], problems = [] } = printers.value ?? {};
   const words = t().printers;
   return (
     <>
-      {all.map(
-        (printer) =>
-          printer.state !== "ready" && (
-            <Banner
-              key={printer.name}
-              level="caution"
-              icon={Printer}
-              title={words.trouble[printer.state](printerName(printer))}
-              detail={`${words.waiting(printer.waiting)} ${words.remedy[printer.state]}`}
-            />
-          ),
-      )}
+      {all.map((printer) => troubleOf(printer) && <Trouble key={printer.name} printer={printer} />)}
       {unknown.length > 0 && <DoubtfulJobs count={unknown.length} />}
+      {redirects.map((one) => (
+        <Redirected key={one.station} {...one} />
+      ))}
+      {problems.length > 0 && (
+        <Banner level="caution" icon={Icon} title={words.setupFault} detail={words.setupFaultHint} />
+      )}
     </>
+  );
+}
+
+function Trouble({ printer }: { printer: Printer }) {
+  const open = useSignal(false);
+  const [words, trouble] = [t().printers, troubleOf(printer)];
+  if (!trouble) return null;
+  const tickets = printer.waiting > 0 ? words.waiting(printer.waiting) : printer.covered ? words.covered : "";
+  const show = (shown: boolean) => () => {
+    open.value = shown;
+  };
+  return (
+    <>
+      <Banner
+        level="caution"
+        icon={Icon}
+        title={words.trouble[trouble](printerName(printer))}
+        detail={`${tickets} ${words.remedy[trouble]}`}
+      >
+        {may("printers.reprint") && printer.stations.length > 0 && (
+          <Button onClick={show(true)}>{words.options}</Button>
+        )}
+      </Banner>
+      {open.value && <QueueDialog printer={printer} onClose={show(false)} />}
+    </>
+  );
+}
+
+/** It stays on show, since nothing but a person ends a redirect. */
+function Redirected({ station, to }: Printers["redirects"][number]) {
+  const { run, busy, problem } = useAction();
+  const words = t().printers;
+  return (
+    <Banner
+      level="caution"
+      icon={Icon}
+      title={words.redirected(stationName(station), stationName(to))}
+      detail={problem && explain(problem.body)}
+    >
+      {may("printers.reprint") && (
+        <Button disabled={busy} onClick={() => run(() => redirect(station, ""))}>
+          {words.undoRedirect}
+        </Button>
+      )}
+    </Banner>
   );
 }
 
@@ -48,7 +88,7 @@ function DoubtfulJobs({ count }: { count: number }) {
     ));
   return (
     <>
-      <Banner level="caution" icon={Printer} title={words.doubtful(count)}>
+      <Banner level="caution" icon={Icon} title={words.doubtful(count)}>
         <Button onClick={review}>{words.review}</Button>
       </Banner>
       {dialog.shown}
@@ -56,33 +96,4 @@ function DoubtfulJobs({ count }: { count: number }) {
   );
 }
 
-const Jobs = () => printers.value?.unknown.map((job) => <Job key={job.id} job={job} />);
-
-function Job({ job }: { job: Printers["unknown"][number] }) {
-  const { run, busy, problem } = useAction();
-  const resolve = (how: "reprint" | "dismiss") => () =>
-    run(() => attempt(`POST /v1/print-jobs/{id}/${how}`, { path: { id: job.id } }));
-  return (
-    <>
-      <div class="row">
-        <div class="grow">
-          <strong>{job.title}</strong>
-          <p class="soft">
-            {stationName(job.station)} · {formatTime(job.created_at, settings.value?.time_zone)}
-          </p>
-        </div>
-        {may("printers.reprint") && (
-          <>
-            <Button disabled={busy} onClick={resolve("dismiss")}>
-              {t().printers.dismiss}
-            </Button>
-            <Button kind="primary" disabled={busy} onClick={resolve("reprint")}>
-              {t().printers.reprint}
-            </Button>
-          </>
-        )}
-      </div>
-      <ProblemNote problem={problem} />
-    </>
-  );
-}
+const Jobs = () => printers.value?.unknown.map((job) => <JobRow key={job.id} job={job} />);
