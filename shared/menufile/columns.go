@@ -44,7 +44,8 @@ var columns = []column{
 	},
 	{
 		"price", "价格 售价 单价 销售价 售卖价 零售价 菜品价格 價格 售價 單價 unit_price sale_price selling_price",
-		true, 10, spelling{true, anAmount, readPrice, func(i *menu.Item, c money.Currency) string { return c.Format(i.Price) }},
+		true, 10,
+		spelling{true, anAmount, readPrice, func(i *menu.Item, c money.Currency) string { return c.Format(i.Price) }},
 	},
 	{
 		"category", "分类 类别 菜品分类 商品分类 分类名称 菜类 品类 分類 類別 category_name",

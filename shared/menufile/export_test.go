@@ -50,7 +50,7 @@ func drawMenu(t *rapid.T) menu.Menu {
 		}
 		for range upTo(2) {
 			item.Modifiers = append(item.Modifiers, menu.Group{Name: text(), NameEn: perhaps(), Min: upTo(1), Max: 1 + upTo(3), Options: []menu.Option{
-				{Name: text(), NameEn: perhaps(), Price: amount() - amount()}, {Name: text(), Item: part},
+				{Name: text(), NameEn: perhaps(), Price: amount() - item.Price}, {Name: text(), Item: part},
 			}})
 		}
 		add(item)

@@ -66,7 +66,9 @@ func Open(ctx context.Context, cfg Config) (*Stock, error) {
 	return s, nil
 }
 
-func (s *Stock) today(tx *journal.Tx) calendar.Date { return s.cfg.Store.Get(tx).Calendar().Date(tx.Now()) }
+func (s *Stock) today(tx *journal.Tx) calendar.Date {
+	return s.cfg.Store.Get(tx).Calendar().Date(tx.Now())
+}
 
 // Take counts a command's demand down, or refuses all of it before writing anything. A negative quantity gives back.
 func (s *Stock) Take(tx *journal.Tx, demand []menu.Part) error {
@@ -104,6 +106,9 @@ func (s *Stock) Take(tx *journal.Tx, demand []menu.Part) error {
 }
 
 func (s *Stock) save(tx *journal.Tx, next ...count) error {
+	if len(next) == 0 {
+		return nil
+	}
 	counts := maps.Clone(s.counts.Get(tx))
 	for _, c := range next {
 		document, err := json.Marshal(&c)

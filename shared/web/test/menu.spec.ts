@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
+import { catalogues } from "../src/i18n/catalogues";
 import { expect, test } from "./support/fixtures";
 import type { Program } from "./support/programs";
 import { alert, button, noodles, ring, sell, tap, type } from "./support/steps";
@@ -148,4 +149,11 @@ test("a long menu is drawn as it is scrolled, and searched whole", async ({ box,
   await expect(tile(till, "Dish 200")).toBeAttached();
   await till.getByRole("searchbox").fill("x1999");
   await expect(till.locator(".tile")).toHaveText([/Dish 1999/]);
+});
+
+test("the example file of each language imports whole", async ({ box }) => {
+  for (const { menuImport } of Object.values(catalogues)) {
+    const result = await box.call("POST /v1/menu/imports?dry_run=true&remove_missing=true", menuImport.exampleFile);
+    expect([result.changes.length - result.removed, result.ignored_columns]).toEqual([5, []]);
+  }
 });

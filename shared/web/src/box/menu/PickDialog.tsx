@@ -210,10 +210,11 @@ interface OptionProps {
 function OptionButton({ option, price, count, ...button }: OptionProps) {
   return (
     <button type="button" class="pick-option" aria-pressed={count > 0} {...button}>
-      <strong>
-        {named(option)} {count > 1 ? `×${count}` : count > 0 && <Check size={16} strokeWidth={3} />}
-      </strong>
-      {price && <small>{price}</small>}
+      <strong>{named(option)}</strong>
+      <small>
+        {price} {count > 1 && <b>×{count}</b>}
+      </small>
+      {count > 0 && <Check size={14} strokeWidth={3} />}
     </button>
   );
 }
