@@ -205,10 +205,10 @@ func TestRulesAndTablesAreChecked(t *testing.T) {
 	b.refused("PUT /v1/rules", rules(`"methods":[],"promotions":[{"name":"x","kind":"threshold","over":1,"off":2}]`), 422, "bad_promotion")
 
 	b.do("PUT /v1/resources/A1", `{"kind":"table","seats":2}`)
-	b.do("PUT /v1/resources/牡丹厅", `{"kind":"room","seats":10}`)
+	b.do("PUT /v1/resources/牡丹厅%2F1+2", `{"kind":"room","seats":10}`)
 	b.do("PUT /v1/resources/A1", `{"kind":"table","seats":4}`)
 	b.refused("PUT /v1/resources", `{"resources":[{"code":"1","kind":"table","seats":2},{"code":" 1","kind":"table","seats":2}]}`, 422, "table_twice")
 	equal(t, get[floor.Plan](b.caller, "GET /v1/resources", nil).Resources, []floor.Resource{
-		{Code: "A1", Seating: floor.Seating{Kind: "table", Seats: 4}}, {Code: "牡丹厅", Seating: floor.Seating{Kind: "room", Seats: 10}},
+		{Code: "A1", Seating: floor.Seating{Kind: "table", Seats: 4}}, {Code: "牡丹厅/1+2", Seating: floor.Seating{Kind: "room", Seats: 10}},
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"log/slog"
 	"net/http"
+	"net/url"
 	"reflect"
 	"sync"
 
@@ -65,6 +66,7 @@ func New(cfg Config) *Server {
 	s := &Server{cfg: cfg, echo: echo.New()}
 	s.closing, s.close = context.WithCancel(context.Background())
 	s.echo.HTTPErrorHandler = s.writeError
+	s.echo.Use(unescapeParams)
 	s.huma = humaecho.NewV4(s.echo, humaConfig(cfg.Title))
 
 	cfg.Metrics.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
@@ -73,6 +75,20 @@ func New(cfg Config) *Server {
 	}, []string{"operation", "status"})
 	s.routeOperations()
 	return s
+}
+
+// unescapeParams makes up for echo, which leaves parameters escaped whenever one holds such as a slash.
+func unescapeParams(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if c.Request().URL.RawPath != "" {
+			values := c.ParamValues()
+			for i := range values {
+				values[i], _ = url.PathUnescape(values[i]) // net/http has checked the escapes.
+			}
+			c.SetParamValues(values...)
+		}
+		return next(c)
+	}
 }
 
 func humaConfig(title string) huma.Config {

@@ -61,7 +61,7 @@ func (s *Step) mentions() (mentions []Mention) {
 	named := slices.Concat(s.Voided, s.Comped, s.Rushed)
 	switch {
 	case s.Act == Fired:
-		named = s.Event.Fired
+		named = s.Fired
 	case s.Refund != nil:
 		for _, r := range s.Refund.Lines {
 			mention(s.After.Line(r.ID), r.Quantity)
@@ -75,8 +75,8 @@ func (s *Step) mentions() (mentions []Mention) {
 		}
 	case len(named) == 0:
 		// Lines came, or went to another bill.
-		for i := range s.Event.Added {
-			if line := &s.Event.Added[i]; !line.Fee {
+		for i := range s.Added {
+			if line := &s.Added[i]; !line.Fee {
 				mention(line, line.Quantity)
 			}
 		}

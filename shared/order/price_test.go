@@ -52,6 +52,7 @@ func TestVoidsAndComps(t *testing.T) {
 	s.refuses("no_such_line", o, void(all("2")))
 
 	o = s.do(s.seat(0, "3x1000@10"), void(one("1")), comp(one("1")))
+	s.refuses("already_comped", o, comp(one("3")))
 	equal(t, o.Sums, order.Sums{Subtotal: 2000, Comped: 1000, Tax: 100, Total: 1100, Due: 1100})
 	equal(t, []string{o.OriginOf(&o.Lines[0]), o.OriginOf(&o.Lines[2])}, []string{o.ID + "/1", o.ID + "/1"})
 	equal(t, s.do(o, cancel).Sums, order.Sums{})

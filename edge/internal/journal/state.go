@@ -17,6 +17,13 @@ type Var[T any] struct {
 	staged    *T
 }
 
+// NewVar returns a Var that starts with a value which was read from the database.
+func NewVar[T any](committed T) *Var[T] {
+	v := new(Var[T])
+	v.committed.Store(&committed)
+	return v
+}
+
 // Load returns the committed value, from any goroutine.
 func (v *Var[T]) Load() (value T) {
 	if p := v.committed.Load(); p != nil {

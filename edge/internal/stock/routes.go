@@ -4,9 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
-
-	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/tillbox/tillbox/edge/internal/catalog"
 	"github.com/tillbox/tillbox/edge/internal/journal"
@@ -21,12 +18,6 @@ type Levels struct {
 // ItemPath names an item in a route.
 type ItemPath struct {
 	Item string `path:"item"`
-}
-
-// Resolve takes the code from the decoded path. The router leaves one that holds a slash or a plus still escaped.
-func (p *ItemPath) Resolve(ctx huma.Context) []error {
-	p.Item = strings.TrimPrefix(ctx.URL().Path, "/v1/stock/")
-	return nil
 }
 
 type limitInput struct {
