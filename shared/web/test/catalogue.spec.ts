@@ -7,7 +7,7 @@ import { repository } from "./support/programs";
 const { en, zh } = catalogues;
 
 /** Only the command line, or a call that no screen makes, can meet these. */
-const neverOnScreen = ["bad_name", "store_joined", "unknown_store", "unknown_tenant"];
+const neverOnScreen = ["bad_name", "unknown_store", "unknown_tenant"];
 
 /** Codes that the screens make for themselves. */
 const local = ["screen_fault", "unreachable", "unsent_too_long"];

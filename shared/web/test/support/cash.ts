@@ -1,7 +1,8 @@
 // Shifts and the day's close, through the screens.
 
 import { expect, type Page } from "@playwright/test";
-import { dialog, tap, type, visit } from "./steps";
+import { words } from "./language";
+import { button, dialog, tap, type, visit } from "./steps";
 
 /** The amount beside a label, in a statement or among the headline figures. */
 export const amountOf = (within: Page | ReturnType<typeof dialog>, label: string) =>
@@ -11,48 +12,55 @@ export const amountOf = (within: Page | ReturnType<typeof dialog>, label: string
     .locator("dd")
     .first();
 
+/** Every line of a part of a report, as its cells with " | " between them. */
+export const linesOf = (till: Page, part: string) =>
+  till
+    .getByRole("region", { name: part, exact: true })
+    .locator("dl > div, tbody > tr")
+    .evaluateAll((lines) => lines.map((line) => Array.from(line.children, (cell) => cell.textContent).join(" | ")));
+
 export async function openShift(till: Page, float: string) {
-  await visit(till, "Drawer");
-  await tap(till, "Open a shift");
-  const asking = dialog(till, "Open a shift");
+  await visit(till, words().cash.title);
+  await tap(till, words().cash.open);
+  const asking = dialog(till, words().cash.open);
   await type(asking, float);
-  await tap(asking, "Open a shift");
+  await tap(asking, words().cash.open);
   await expect(asking).toBeHidden();
 }
 
 /** A cashier's pay-out then waits for an approval. */
 export async function moveCash(till: Page, way: "Pay in" | "Pay out", amount: string, reason: string) {
-  await visit(till, "Drawer");
+  await visit(till, words().cash.title);
   await tap(till, way);
   const asking = dialog(till, way);
   await type(asking, amount);
-  await asking.getByRole("textbox", { name: "Reason" }).fill(reason);
+  await asking.getByRole("textbox", { name: words().cash.reason }).fill(reason);
   await tap(asking, way);
 }
 
 /** Counts the drawer, and checks what the box makes of that: "Exact", or such as "¥1.00 short". */
 export async function closeShift(till: Page, counted: string, verdict: string) {
-  await visit(till, "Drawer");
-  await tap(till, "Count and close");
-  const asking = dialog(till, "Count and close");
+  await visit(till, words().cash.title);
+  await tap(till, words().cash.count);
+  const asking = dialog(till, words().cash.count);
   await type(asking, counted);
-  await tap(asking, "Next");
-  await tap(asking, "Close the shift");
-  const closed = dialog(till, "Shift closed");
+  await tap(asking, words().cash.next);
+  await tap(asking, words().cash.close);
+  const closed = dialog(till, words().cash.closed);
   await expect(closed.getByText(verdict, { exact: true })).toBeVisible();
-  await tap(closed, "Done");
+  await tap(closed, words().common.done);
 }
 
 /** A cashier's close then waits for an approval. */
 export async function closeDay(till: Page) {
-  await visit(till, "Drawer");
-  await tap(till, "Close the day");
-  await tap(dialog(till, "Close the day"), "Close the day");
+  await visit(till, words().cash.title);
+  await tap(till, words().day.close);
+  await tap(dialog(till, words().day.close), words().day.close);
 }
 
 /** Shows one of today's Z reports, such as "0001", to a manager. */
 export async function showZ(till: Page, number: string) {
   await till.goto(new URL("#/office/day", till.url()).href);
-  await tap(till, `Z ${number}`);
-  await expect(till.getByText(`Z ${number} is final.`)).toBeVisible();
+  await tap(till, words().day.z(number));
+  await expect(button(till, words().day.print)).toBeVisible();
 }

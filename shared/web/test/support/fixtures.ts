@@ -1,4 +1,5 @@
 import { type BrowserContext, test as base, expect, type Page } from "@playwright/test";
+import { speak } from "./language";
 import { type Program, serve } from "./programs";
 
 interface Fixtures {
@@ -21,7 +22,8 @@ function faultsOf(context: BrowserContext) {
 }
 
 export const test = base.extend<Fixtures>({
-  async context({ context }, use) {
+  async context({ context, locale }, use) {
+    speak(locale);
     const faults = faultsOf(context);
     await use(context);
     expect(faults).toEqual([]);

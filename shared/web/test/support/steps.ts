@@ -1,6 +1,7 @@
 // What staff do, and what the box then holds.
 
 import type { Locator, Page } from "@playwright/test";
+import { words } from "./language";
 import type { Program } from "./programs";
 
 /** Items of the demo's menu. */
@@ -27,15 +28,15 @@ export async function ring(till: Page, ...items: { name: string }[]) {
   for (const { name } of items) await till.locator(".tile", { hasText: name }).click();
 }
 
-export async function pay(till: Page, tender = "Exact cash") {
-  await tap(till, /^Pay\b/);
+export async function pay(till: Page, tender = words().tender.exact) {
+  await tap(till, new RegExp(`^${words().till.pay}( |$)`));
   await tap(till, tender);
 }
 
 export async function signIn(till: Page, name: string, pin: string) {
   await tap(till, name);
   await type(till, pin);
-  await tap(till, "Sign in");
+  await tap(till, words().signIn.verb);
 }
 
 export async function takings(box: Program) {
@@ -69,10 +70,10 @@ export const dialog = (page: Page, name: string | RegExp) => page.getByRole("dia
 
 /** A manager approves what the till is asking about. */
 export async function approve(till: Page, name: string, pin: string) {
-  const asking = dialog(till, "Approval needed");
+  const asking = dialog(till, words().approval.title);
   await tap(asking, name);
   await type(asking, pin);
-  await tap(asking, "Approve");
+  await tap(asking, words().approval.verb);
 }
 
 export const hireManager = (box: Program) => box.call("POST /v1/staff", { name: "Boss", role: "manager", pin: "1357" });
@@ -80,26 +81,26 @@ export const hireManager = (box: Program) => box.call("POST /v1/staff", { name: 
 /** Adds a note to a line of the cart. */
 export async function note(till: Page, { name }: { name: string }, text: string) {
   await sale(till).getByRole("button", { name }).last().click();
-  await till.getByLabel("Note for the kitchen").fill(text);
-  await tap(till, "Done");
+  await till.getByLabel(words().till.note).fill(text);
+  await tap(till, words().common.done);
 }
 
 /** The order's side of the till. */
-export const sale = (till: Page) => till.getByRole("complementary", { name: "Sale" });
+export const sale = (till: Page) => till.getByRole("complementary", { name: words().till.sale });
 
 /** The dialog in front. */
 export const front = (page: Page) => page.getByRole("dialog").last();
 
 /** Types on the keypad of the dialog in front, and confirms. */
-export async function enter(till: Page, keys: string, verb: string | RegExp = "Done") {
+export async function enter(till: Page, keys: string, verb: string | RegExp = words().common.done) {
   await type(front(till), keys);
   await tap(front(till), verb);
 }
 
 /** Pays in cash that is none of the usual notes, at the tenders. */
 export async function handOver(till: Page, amount: string) {
-  await tap(till, "Other cash");
-  await enter(till, amount, /^Take /);
+  await tap(till, words().tender.other);
+  await enter(till, amount, new RegExp(`^${words().tender.take("")}`));
 }
 
 /** A table on the floor view. */
@@ -108,7 +109,7 @@ export const table = (till: Page, label: string) =>
 
 /** Seats a party at a free table of the plan, which leaves the till ready for their order. */
 export async function seat(till: Page, label: string, covers: number) {
-  await visit(till, "Tables");
+  await visit(till, words().tables.title);
   await table(till, label).click();
   await tap(front(till), String(covers));
   await till.locator(".tile").first().waitFor();
@@ -116,22 +117,22 @@ export async function seat(till: Page, label: string, covers: number) {
 
 /** Turns the till to a table that has a bill. */
 export async function turnTo(till: Page, label: string) {
-  await visit(till, "Tables");
+  await visit(till, words().tables.title);
   await table(till, label).click();
   await sale(till)
-    .getByRole("heading", { name: `Table ${label}` })
+    .getByRole("heading", { name: words().bill.table(label) })
     .waitFor();
 }
 
 /** Sends the round that has been rung up, and waits for the box to take it. */
 export async function sendRound(till: Page) {
-  await tap(till, "Send to kitchen");
-  await till.getByText("Sending…").waitFor({ state: "hidden" });
+  await tap(till, words().till.sendRound);
+  await till.getByText(words().till.sending).waitFor({ state: "hidden" });
 }
 
 /** Chooses from what can be done to the bill that the till is turned to, such as "Move table". */
 export async function onBill(till: Page, action: string) {
-  await tap(sale(till), "More");
+  await tap(sale(till), words().actions.more);
   await tap(front(till), action);
 }
 
@@ -144,20 +145,26 @@ export async function onLine(till: Page, { name }: { name: string }, action: str
 /** Steps a line of the dialog in front up or down. */
 export async function pick(till: Page, { name }: { name: string }, by = 1) {
   const row = front(till).getByRole("listitem").filter({ hasText: name });
-  for (let n = 0; n < Math.abs(by); n++) await tap(row, by > 0 ? "One more" : "One fewer");
+  for (let n = 0; n < Math.abs(by); n++) await tap(row, by > 0 ? words().common.more : words().common.fewer);
 }
 
 /** Gives a reason in the dialog in front, and confirms. */
 export async function because(till: Page, reason: string, verb: string | RegExp) {
-  await front(till).getByLabel("Reason").fill(reason);
+  await front(till).getByLabel(words().actions.reason).fill(reason);
   await tap(front(till), verb);
 }
 
 /** Opens the newest closed order that a search finds. */
 export async function lookUp(till: Page, text: string) {
-  await visit(till, "Sales");
-  await till.getByLabel("Search orders").fill(text);
+  await visit(till, words().sales.title);
+  await till.getByLabel(words().sales.search).fill(text);
   await till.locator('.sales-list[aria-busy="false"]').getByRole("button").first().click();
+}
+
+/** Opens a page of the office. */
+export async function inOffice(till: Page, page: string) {
+  await visit(till, words().office.title);
+  await visit(till, page);
 }
 
 /** Changes some of the store's money rules through the API. */
