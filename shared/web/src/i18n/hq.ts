@@ -35,6 +35,8 @@ const en = {
     code: "Join code",
     codeHint: "At HQ, “tillbox-hq store add” prints one.",
     join: "Join HQ",
+    newCode: "Enter a new code",
+    newCodeHint: "If HQ has a new address, ask it for a new code for this store. Selling carries on.",
     brief: {
       good: "HQ online",
       neutral: "HQ offline",
@@ -101,6 +103,8 @@ export const hq = words(en, {
     code: "加入码",
     codeHint: "在总部运行 tillbox-hq store add 可获得加入码。",
     join: "加入总部",
+    newCode: "输入新的加入码",
+    newCodeHint: "总部更换地址后，请向总部索取本店的新加入码。不影响收银。",
     brief: {
       good: "总部在线",
       neutral: "总部离线",

@@ -56,7 +56,7 @@ const en = {
 
   methods: {
     title: "Tenders",
-    hint: "The ways to pay, beside cash.",
+    hint: "The ways to pay, beside cash. Add one for each account that you keep.",
     add: "Add a tender",
     empty: "Only cash so far",
     emptyHint:
@@ -67,7 +67,8 @@ const en = {
     kinds: { external: "Paid elsewhere", account: "On account", voucher: "Voucher" },
     meanings: {
       external: "Money taken on a card terminal, by your own QR code, or by a delivery platform.",
-      account: "Settles the bill, and brings in nothing today.",
+      account:
+        "Settles the bill, and brings in nothing today. Add one for each account. Its name stays in the books for good, so use a company or a number, never a guest’s name.",
       voucher: "Pays its face value and gives no change. The store may get less for it.",
     },
     face: "Face value",
@@ -239,7 +240,7 @@ export const office = words(en, {
 
   methods: {
     title: "支付方式",
-    hint: "现金以外的支付方式。",
+    hint: "现金以外的支付方式。每个挂账账户单独添加一项。",
     add: "添加支付方式",
     empty: "目前只收现金",
     emptyHint: "可添加刷卡机、挂账或平台代金券。每种方式在收银机上有按钮，在报表中单列。",
@@ -249,7 +250,8 @@ export const office = words(en, {
     kinds: { external: "外部收款", account: "挂账", voucher: "代金券" },
     meanings: {
       external: "通过刷卡机、店内收款码或外卖平台收取的款项。",
-      account: "结清账单，但当天没有实收。",
+      account:
+        "结清账单，但当天没有实收。每个账户单独添加一项。名称会永久记入账目，请用单位名称或编号，不要用顾客姓名。",
       voucher: "按面值抵扣，不找零；门店实收可低于面值。",
     },
     face: "面值",

@@ -1,10 +1,13 @@
 import type { Link } from "../../api/box";
 import { t } from "../../i18n";
 import { formatMoment } from "../../i18n/format";
+import { Button } from "../../ui/Button";
+import { Dialog } from "../../ui/Dialog";
 import { Loading } from "../../ui/Empty";
 import { Form, TextField } from "../../ui/Form";
 import { Note } from "../../ui/Note";
 import { Page, Stats } from "../../ui/Page";
+import { useDialog } from "../../ui/useDialog";
 import { attempt } from "../state/attempt";
 import { link } from "../state/feeds";
 
@@ -20,15 +23,39 @@ export const linkTones = {
 /** The states that a code can mend. */
 const joinable: Link["state"][] = ["alone", "joining", "refused"];
 
-const join = (field: (name: string) => string) =>
-  attempt("POST /v1/link", { body: { code: field("code") } }).then(link.reload);
+function JoinForm({ onJoined }: { onJoined?(): void }) {
+  const words = t().link;
+  async function join(field: (name: string) => string) {
+    await attempt("POST /v1/link", { body: { code: field("code") } });
+    link.reload();
+    onJoined?.();
+  }
+  return (
+    <Form verb={words.join} onSubmit={join}>
+      <TextField label={words.code} hint={words.codeHint} name="code" required />
+    </Form>
+  );
+}
 
 export function HqLink() {
+  const dialog = useDialog();
   const words = t().link;
   if (!link.value) return <Loading />;
   const { state, store, url, backlog, last_contact } = link.value;
+  const needsCode = joinable.includes(state);
+  const rejoin = () =>
+    dialog.open((close) => (
+      <Dialog title={words.newCode} onClose={close}>
+        <p>{words.newCodeHint}</p>
+        <JoinForm onJoined={close} />
+      </Dialog>
+    ));
   return (
-    <Page title={words.title} hint={store && `${store} · ${url}`}>
+    <Page
+      title={words.title}
+      hint={store && `${store} · ${url}`}
+      actions={!needsCode && <Button onClick={rejoin}>{words.newCode}</Button>}
+    >
       <Note tone={linkTones[state]}>{words.meanings[state]}</Note>
       {state !== "alone" && (
         <Stats
@@ -38,13 +65,12 @@ export function HqLink() {
           ]}
         />
       )}
-      {joinable.includes(state) && (
+      {needsCode && (
         <div class="card">
-          <Form verb={words.join} onSubmit={join}>
-            <TextField label={words.code} hint={words.codeHint} name="code" required />
-          </Form>
+          <JoinForm />
         </div>
       )}
+      {dialog.shown}
     </Page>
   );
 }

@@ -13,24 +13,13 @@ interface Props {
   onClose(): void;
 }
 
-export function AccountDialog({
-  title,
-  amount,
-  onTake,
-  onClose,
-}: Props & { amount: number; onTake(whose: string): void }) {
+/** It asks for no name: a payment is journalled for ever, and a guest's name must not be. */
+export function AccountDialog({ title, amount, onTake, onClose }: Props & { amount: number; onTake(): void }) {
   const words = t().tender;
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form verb={words.charge(money(amount))} onSubmit={(field) => onTake(field("whose"))}>
-        <TextField
-          label={words.whoseAccount}
-          hint={words.whoseAccountHint}
-          name="whose"
-          maxLength={64}
-          required
-          autofocus
-        />
+      <Form verb={words.charge(money(amount))} onSubmit={onTake}>
+        <p>{words.chargeHint}</p>
       </Form>
     </Dialog>
   );

@@ -148,7 +148,7 @@ function Tenders({ order, terms, currency }: { order: Quote; terms: Terms; curre
                       <AccountDialog
                         title={named(method)}
                         amount={next.amount}
-                        onTake={(whose) => take(code, next.amount, true, whose)}
+                        onTake={() => take(code, next.amount)}
                         onClose={close}
                       />
                     ) : (
