@@ -45,7 +45,7 @@ const lemonade = { name: "Lemonade" };
 const wine = { name: "Wine" };
 
 test("a 40-table restaurant goes from an empty box to its Z report", async ({ start, page: till, device }) => {
-  // It is some 250 taps, on three devices.
+  // It is a whole day, on three devices.
   test.slow();
   const box = await start("tillbox");
   const [phone, kitchen] = await Promise.all([device(box.url), device(box.url)]);
@@ -177,14 +177,16 @@ test("a 40-table restaurant goes from an empty box to its Z report", async ({ st
     await expect(figure(till, "To pay")).toHaveText("$16.00");
     await tap(till, "$20");
     await expect(figure(till, "Change")).toHaveText("$4.00");
+    await expect(amountOf(till, "Written off")).toHaveText("$0.40");
   });
 
   await test.step("the other 74.80 is rung as cash by mistake, reopened, and put on account", async () => {
     await tap(till, "Next bill $74.80");
-    await pay(till);
-    await expect(figure(till, "Change")).toHaveText("$0.00");
+    await pay(till, "$100");
+    await expect(figure(till, "Change")).toHaveText("$25.20");
     await lookUp(till, "74.80");
     await tap(till, "Reopen");
+    await expect(amountOf(front(till), "Back by Cash")).toHaveText("$74.80");
     await because(till, "Wrong tender", "Reopen");
     await pay(till, "Account 12");
     await tap(till, "Charge $74.80");

@@ -55,7 +55,7 @@ export const kitchen = words(en, {
     empty: "全部出餐",
     emptyHint: "新订单会立即显示在这里。",
     further: "加菜",
-    called: "叫起",
+    called: "起菜",
     rush: "催菜",
     modes: { takeaway: "外带", delivery: "外卖" },
     late: "超时",

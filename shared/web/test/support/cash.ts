@@ -2,7 +2,7 @@
 
 import { expect, type Page } from "@playwright/test";
 import { words } from "./language";
-import { button, dialog, tap, type, visit } from "./steps";
+import { dialog, tap, type, visit } from "./steps";
 
 /** The amount beside a label, in a statement or among the headline figures. */
 export const amountOf = (within: Page | ReturnType<typeof dialog>, label: string) =>
@@ -62,5 +62,6 @@ export async function closeDay(till: Page) {
 export async function showZ(till: Page, number: string) {
   await till.goto(new URL("#/office/day", till.url()).href);
   await tap(till, words().day.z(number));
-  await expect(button(till, words().day.print)).toBeVisible();
+  const [final = ""] = words().day.closedItself(number, "").split(/[.，]/);
+  await expect(till.getByText(final)).toBeVisible();
 }

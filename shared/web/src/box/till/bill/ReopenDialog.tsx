@@ -1,10 +1,21 @@
-import type { Order } from "../../../api/box";
+import type { Order, Payment } from "../../../api/box";
 import { t } from "../../../i18n";
 import { go } from "../../../lib/route";
+import { Note } from "../../../ui/Note";
 import { turnTo } from "../sale";
 import { act } from "./act";
 import { ReasonDialog } from "./ReasonDialog";
-import { Payments } from "./Sums";
+import { type Figure, Figures, methodName, something } from "./Sums";
+
+/** What the guest gets back. For cash that is what the drawer kept, and not the note that was handed over. */
+const givenBack = (payment: Payment): Figure[] => {
+  const label = t().bill.refundTo(methodName(payment));
+  if (payment.kind) return [[label, payment.amount]];
+  return [
+    [label, payment.received],
+    [t().bill.cashTipBack, payment.tip],
+  ];
+};
 
 /** Gives back every payment, of a paid bill or a partly paid one, and turns the till to it. */
 export function ReopenDialog({ order, onClose }: { order: Order; onClose(): void }) {
@@ -21,7 +32,10 @@ export function ReopenDialog({ order, onClose }: { order: Order; onClose(): void
       onClose={onClose}
     >
       <p>{words.reopenHint}</p>
-      <Payments order={order} />
+      <Figures rows={order.payments.flatMap(givenBack).filter(something)} currency={order.currency} />
+      {order.payments.some(({ kind }) => kind === "external" || kind === "voucher") && (
+        <Note>{words.refundElsewhere}</Note>
+      )}
     </ReasonDialog>
   );
 }

@@ -20,14 +20,14 @@ export function Figures({ rows, currency, strong }: { rows: Figure[]; currency?:
   );
 }
 
-const something = ([, amount]: Figure) => Boolean(amount);
+export const something = ([, amount]: Figure) => Boolean(amount);
 
-function sumsOf(order: Order): Figure[] {
+function sumsOf(order: Order, feesListed?: boolean): Figure[] {
   const words = t().bill;
   const rate = order.discount?.percent;
   const discounts = [order.rebate, rate && t().discount.rate(rate)].filter(Boolean).join(t().common.comma);
   const steps: Figure[] = [
-    [words.fees, order.fees],
+    [words.fees, feesListed ? 0 : order.fees],
     [discounts ? words.discountWith(discounts) : words.discount, -order.discounted],
     [words.comped, -(order.comped ?? 0)],
     [order.tax_added ? words.tax : words.taxIncluded, order.tax],
@@ -37,11 +37,14 @@ function sumsOf(order: Order): Figure[] {
   return partPaid ? [...whole, [words.paid, order.paid], [words.due, order.due]] : whole;
 }
 
-/** A bill's sums. While the order is awaited they are dashes, and keep their rows so that nothing jumps. */
-export function Sums({ order }: { order?: Order }) {
+/**
+ * A bill's sums. While the order is awaited they are dashes, and keep their rows so that nothing jumps.
+ * Fees that are listed among the lines above get no row, which would read as a second charge.
+ */
+export function Sums({ order, feesListed }: { order?: Order; feesListed?: boolean }) {
   const last = useRef(order);
   last.current = order ?? last.current;
-  const rows: Figure[] = last.current ? sumsOf(last.current) : [[t().bill.total, undefined]];
+  const rows: Figure[] = last.current ? sumsOf(last.current, feesListed) : [[t().bill.total, undefined]];
   return <Figures strong rows={order ? rows : rows.map(([label]) => [label, undefined])} currency={order?.currency} />;
 }
 

@@ -70,7 +70,7 @@ function Record({ order }: { order: Order }) {
   return (
     <>
       <BillLines order={order} />
-      <Sums order={order} />
+      <Sums order={order} feesListed />
       <Payments order={order} />
       {returns && <Figures rows={returns} currency={order.currency} />}
     </>

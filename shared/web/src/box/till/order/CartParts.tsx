@@ -72,11 +72,11 @@ function HoldDialog({ onClose }: { onClose(): void }) {
     <Dialog title={words.hold} onClose={onClose}>
       <p class="soft">{words.holdHint}</p>
       {courses.map((course) => (
-        <Button key={course} large onClick={hold((line) => line.hold || line.course === course)}>
+        <Button key={course} kind="tinted" large onClick={hold((line) => line.hold || line.course === course)}>
           {words.holdCourse(course)}
         </Button>
       ))}
-      <Button kind="primary" large onClick={hold(() => true)}>
+      <Button kind="tinted" large onClick={hold(() => true)}>
         {words.holdAll}
       </Button>
       {lines.some(({ hold }) => hold) && <Button onClick={hold(() => false)}>{words.holdNone}</Button>}
@@ -92,7 +92,7 @@ export function CartFooter() {
   const words = t().till;
   return (
     <>
-      <Sums key={lines.length === 0 && !id} order={order} />
+      <Sums key={lines.length === 0 && !id} order={order} feesListed={lines.length === 0 && Boolean(id)} />
       {lines.length > 0 && (id || atTable.value) ? (
         <Button kind="primary" large icon={atTable.value ? ChefHat : undefined} disabled={refused} onClick={sendCart}>
           {atTable.value ? words.sendRound : words.addToOrder}

@@ -4,6 +4,7 @@ import type { Order } from "../../../api/box";
 import { t } from "../../../i18n";
 import { Button } from "../../../ui/Button";
 import { money, openBills } from "../../state/feeds";
+import { Payments } from "../bill/Sums";
 import { turnTo } from "../sale";
 import { Headline } from "./Headline";
 
@@ -16,9 +17,10 @@ export function PaidPanel({ order }: { order: Order }) {
       <div class="paid grow">
         <h2 class="row">
           <Check strokeWidth={3} />
-          {t().bill.paid} {money(order.total)}
+          {words.settled} {money(order.total)}
         </h2>
         <Headline label={t().bill.change}>{money(order.payments.at(-1)?.change ?? 0)}</Headline>
+        <Payments order={order} />
         <hr />
         <Headline label={order.table ? words.table : words.callNumber}>{order.table ?? order.call}</Headline>
         <p class="soft">{words.nextSaleHint}</p>

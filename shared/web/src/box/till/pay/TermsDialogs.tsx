@@ -65,6 +65,7 @@ export function WriteOffDialog({ order, onClose }: { order: Quote; onClose(): vo
   const words = t().tender;
   return (
     <Dialog title={words.writeOff} onClose={onClose}>
+      <p class="soft">{words.writeOffHint}</p>
       {order.asking.write_offs.map(({ amount, due }) => (
         <Button key={amount} kind="tinted" large onClick={() => changeTerms({ write_off: amount })}>
           {words.letOff(money(amount), money(due))}
