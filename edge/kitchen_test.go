@@ -352,6 +352,7 @@ func TestTheBoardForgetsTheSameTicketsAsARestartDoes(t *testing.T) {
 	equal(t, b.cookView(), []string{"A1: 1 Fish", "A2: 1 Fish", "A3: 1 Fish"})
 	b.keepsItsBoardThroughARestart()
 
+	b.wait(time.Millisecond) // Or this life could draw an id from among the 3,000 that the last gave in the same one.
 	b.seat("A4", "fish", 1)
 	equal(t, b.cookView(), []string{"A2: 1 Fish", "A3: 1 Fish", "A4: 1 Fish"})
 	b.keepsItsBoardThroughARestart()

@@ -112,6 +112,7 @@ func TestAManagerApprovesOneCommand(t *testing.T) {
 	waiter.refused("POST /v1/approvals", fmt.Sprintf(`{"staff":%q,"pin":"2468","right":"sales.void","key":"k"}`, member.ID), 409, "cannot_approve")
 	waiter.refused("POST /v1/approvals", fmt.Sprintf(`{"staff":%q,"pin":"0000","right":"sales.void","key":"k"}`, manager.ID), 401, "wrong_pin")
 
+	approved("sales.comp").cannot(o, "voids", voidOne, 403, "approval_needed")
 	once, late := approved("sales.void"), approved("sales.void")
 	o = once.act(o, "voids", voidOne)
 	once.keyed("another").cannot(o, "voids", voidOne, 403, "approval_needed")
@@ -123,6 +124,55 @@ func TestAManagerApprovesOneCommand(t *testing.T) {
 	o = b.settle(o)
 	waiter.cannot(o, "refunds", voidOne, 403, "approval_needed")
 	waiter.cannot(o, "reopen", `{"version":$v,"reason":"wrong"}`, 403, "approval_needed")
+}
+
+func TestThereIsNoWayRoundAManager(t *testing.T) {
+	b := newBox(t)
+	b.do("PUT /v1/rules", `{"fees":{"service":10},"cash_step":0,"discount_limit":20,"methods":[],"promotions":[]}`)
+	b.hire("Manager", "manager")
+	cashier := b.pair("till").signIn(b.hire("Cashier", "cashier"))
+	padded := func(table string) order.Order {
+		return cashier.place(`{"table":"` + table + `","lines":[{"item":"fish","quantity":1},{"item":"fish","quantity":5,"hold":true}]}`)
+	}
+	const padding = `"lines":[{"id":"2"}]`
+	needsManager := func(o order.Order, path, body string) {
+		t.Helper()
+		cashier.cannot(o, path, body, 403, "approval_needed")
+	}
+
+	free := cashier.act(cashier.act(padded("1"), "discounts", `{"percent":100,"lines":[{"id":"1"}]}`), "discounts", `{"percent":1}`)
+	needsManager(free, "split", `{"version":$v,`+padding+`}`)
+	needsManager(free, "voids", `{"reason":"x",`+padding+`}`)
+	needsManager(free, "details", `{"version":$v,"table":"1","mode":"takeaway"}`)
+	needsManager(b.act(padded("2"), "comps", `{"reason":"x",`+padding+`}`), "payments", `{"version":$v,"method":"cash","amount":500,"write_off":5000}`)
+
+	half := b.act(padded("3"), "discounts", `{"amount":15000}`)
+	needsManager(half, "discounts", `{"amount":15001}`)
+	cashier.settle(cashier.act(half, "split", `{"version":$v,`+padding+`}`))
+
+	b.do("PUT /v1/rules", `{"fees":{},"cash_step":0,"discount_limit":20,"methods":[],"promotions":[{"name":"x","kind":"threshold","over":20000,"off":6000}]}`)
+	needsManager(cashier.act(padded("4"), "split", `{"version":$v,`+padding+`}`), "cancel", `{"version":$v,"reason":"x"}`)
+}
+
+func TestACartJoinsATableOnlyOnItsTerms(t *testing.T) {
+	b := newBox(t)
+	o := b.seat("A1", "rice", 2)
+	const rice = `{"table":"A1","lines":[{"item":"rice","quantity":1}]`
+	b.refused("POST /v1/orders", rice+`,"mode":"takeaway"}`, 409, "mode_differs")
+	b.refused("POST /v1/orders", rice+`,"payments":[{"method":"cash","amount":300}]}`, 409, "stale_version")
+	b.place(rice + `}`)
+	equal(t, b.tickets(), []string{"kitchen: 2 Rice", "kitchen: 1 Rice"})
+	b.cannot(b.settle(b.reload(o)), "refunds", `{"lines":null,"reason":"x"}`, 422, "no_lines")
+}
+
+func TestYesterdaysCartGivesNothingBackToTodaysCount(t *testing.T) {
+	b := newBox(t)
+	b.do("PUT /v1/stock/noodles", `{"remaining":2,"daily":2}`)
+	parked := b.place(`{"lines":[{"item":"noodles","quantity":2}]}`)
+	b.wait(24 * time.Hour)
+	b.sell()
+	b.act(parked, "cancel", `{"version":$v,"reason":"left"}`)
+	b.refused("POST /v1/orders", sale, 409, "sold_out")
 }
 
 func TestRefundsAndReopeningsCountOnTheirOwnDay(t *testing.T) {
@@ -182,15 +232,19 @@ func TestWhatTheGuestIsHanded(t *testing.T) {
 	o = b.act(b.act(o, "discounts", `{"amount":150}`), "print", `{}`)
 	o = b.act(o, "payments", `{"version":$v,"method":"mt","amount":10000}`)
 	o = b.act(o, "payments", `{"version":$v,"method":"cash","amount":1000,"write_off":35}`)
-	b.act(b.act(o, "print", `{}`), "refunds", `{"reason":"complaint"}`)
+	b.act(b.act(o, "print", `{}`), "refunds", `{"all":true,"reason":"complaint"}`)
 
-	tickets, err := printer.WaitTickets(t.Context(), 4)
+	b.act(b.sell(), "reopen", `{"version":$v,"reason":"wrong dish"}`)
+
+	tickets, err := printer.WaitTickets(t.Context(), 6)
 	must(t, err)
 	for i, want := range [][]string{
 		{"Pre-bill", "Fish x2 100.00", "On the house -50.00", "Service charge x1 9.85", "Discount -1.50", "108.35", "not a receipt"},
 		{"Receipt: 000001", "Written off -0.35", "Voucher 100.00", "Cash 10.00", "Change 2.00", "Scan for a tax invoice"},
 		{"REPRINT", "Receipt: 000001"},
 		{"Refund", "108.00", "Cash 8.00", "Voucher 100.00", "complaint"},
+		{"Receipt: 000002"},
+		{"Reopened", "Receipt: 000002", "Cash -36.00", "wrong dish"},
 	} {
 		text, _ := simplifiedchinese.GB18030.NewDecoder().Bytes(tickets[i].Bytes)
 		contains(t, strings.Join(strings.Fields(string(text)), " "), want...)

@@ -83,7 +83,7 @@ func (b *Box) wire(ctx context.Context) error {
 	}
 
 	b.server = api.New(api.Config{
-		Title: "Tillbox", Log: cfg.Log, Metrics: metrics, Authenticate: b.access.Authenticate, Approver: b.access.Approver, Healthy: j.Healthy,
+		Title: "Tillbox", Log: cfg.Log, Metrics: metrics, Authenticate: b.access.Authenticate, Approval: b.access.Approval, Healthy: j.Healthy,
 	})
 	s := b.server
 	hub.Routes(s, cfg.Log, b.access.Unchanged)

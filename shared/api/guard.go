@@ -55,8 +55,8 @@ func (s *Server) admit(hc huma.Context, op Op) (call *auth.Call, err error) {
 		return nil, problem.New(http.StatusBadRequest, "bad_idempotency_key",
 			"Send the header %s: up to %d random characters, the same each time that this command is sent.", keyHeader, maxKeyBytes)
 	}
-	if approval := hc.Header(approvalHeader); approval != "" && s.cfg.Approver != nil {
-		call.Approver = s.cfg.Approver(call, approval)
+	if approval := hc.Header(approvalHeader); approval != "" && s.cfg.Approval != nil {
+		call.Approval = s.cfg.Approval(call, approval)
 	}
 	return call, nil
 }

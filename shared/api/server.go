@@ -33,8 +33,8 @@ type Config struct {
 	VisibleMetrics func(actor auth.Actor, all prometheus.Gatherer) prometheus.Gatherer
 	// Authenticate finds who holds a bearer token. An unknown token is ErrBadToken.
 	Authenticate func(ctx context.Context, token string) (auth.Actor, error)
-	// Approver, if set, finds who gave the approval that came with a call. A bad or expired one is nil.
-	Approver func(call *auth.Call, approval string) *auth.Actor
+	// Approval, if set, reads the approval that came with a call. A bad or expired one is nil.
+	Approval func(call *auth.Call, approval string) *auth.Approval
 	// Healthy returns nil whenever commands are taken.
 	Healthy func(ctx context.Context) error
 }

@@ -70,17 +70,28 @@ type Call struct {
 	Operation string
 	// Key is the client's idempotency key, if it sent one.
 	Key string
-	// Approver has approved this one command on the spot, if anyone has.
-	Approver *Actor
+	// Approval is someone's consent to this one command, if it came with any.
+	Approval *Approval
+}
+
+// Approval lends a right on the spot.
+type Approval struct {
+	By Actor
+	// For is the right that they were asked for.
+	For Right
+	// used is set once the command has needed For, and so has shown itself to be what they approved.
+	used bool
 }
 
 // Allow refuses unless the caller holds r, or someone who does has approved the command. It returns that one's name.
+// A command that needs several rights is approved by asking for the first that it lacks.
 func (c *Call) Allow(r Right) (approver string, err error) {
-	switch {
+	switch a := c.Approval; {
 	case c.Actor.May(r):
 		return "", nil
-	case c.Approver != nil && c.Approver.May(r):
-		return c.Approver.Name, nil
+	case a != nil && (a.For == r || a.used) && a.By.May(r):
+		a.used = true
+		return a.By.Name, nil
 	}
 	return "", problem.New(http.StatusForbidden, "approval_needed", "This needs the approval of someone with the right %q.", r).With("right", r)
 }

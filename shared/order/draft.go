@@ -68,6 +68,9 @@ func (d *Draft) Expect(version int) error {
 	return nil
 }
 
+// Settled reports whether the draft has paid the bill in full.
+func (d *Draft) Settled() bool { return d.event.Settled != nil }
+
 // amend readies the bill for a change that will need it priced again.
 func (d *Draft) amend() error {
 	d.unpriced = true
@@ -167,7 +170,7 @@ func (d *Draft) Event() (*Event, error) {
 }
 
 // Demand returns what a finished draft takes from stock, by item, with a combo's parts too.
-// A line that is voided before the kitchen has heard of it gives its share back.
+// A line that is voided before the kitchen has heard of it gives its share back, unless it is of an earlier day's count.
 func (d *Draft) Demand() (demand []menu.Part) {
 	count := func(line *Line, sign money.Quantity) {
 		demand = append(demand, menu.Part{Item: line.Item, Quantity: sign * line.Quantity})
@@ -181,7 +184,7 @@ func (d *Draft) Demand() (demand []menu.Part) {
 		}
 	}
 	for _, id := range d.event.Voided {
-		if line := d.o.Line(id); !line.Fired {
+		if line := d.o.Line(id); !line.Fired && d.o.BusinessDate == d.in.Date {
 			count(line, -1)
 		}
 	}

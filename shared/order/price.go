@@ -81,21 +81,23 @@ func (o *Order) pairUp() {
 }
 
 // earnRebate gives the bill the best of the threshold promotions that it reaches.
+// What locked lines have kept counts towards that, and the other lines get the rest.
 func (o *Order) earnRebate() {
 	if len(o.Rebates) == 0 {
 		return
 	}
-	if !slices.ContainsFunc(o.Lines, func(l Line) bool { return l.Rebate > 0 }) {
+	kept := o.sumOfFood(true, func(l *Line) money.Amount { return l.Rebate })
+	reached, best := kept+o.sumOfFood(true, (*Line).net), kept
+	if kept == 0 {
 		o.Rebate = ""
 	}
-	o.spread(func(l *Line) bool { return l.food() && !l.Locked }, func(net money.Amount) (best money.Amount) {
-		for _, r := range o.Rebates {
-			if net >= r.Over && r.Off > best {
-				best, o.Rebate = r.Off, r.Name
-			}
+	for _, r := range o.Rebates {
+		if reached >= r.Over && r.Off > best {
+			best, o.Rebate = r.Off, r.Name
 		}
-		return best
-	}, func(l *Line) *money.Amount { return &l.Rebate })
+	}
+	o.spread(func(l *Line) bool { return l.food() && !l.Locked },
+		func(net money.Amount) money.Amount { return min(net, best-kept) }, func(l *Line) *money.Amount { return &l.Rebate })
 }
 
 // levyTax rounds the tax once for each rate.

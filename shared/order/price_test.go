@@ -176,7 +176,7 @@ func TestOverstep(t *testing.T) {
 	} {
 		step, err := s.try(c.o, c.act)
 		s.must(err)
-		if step.Overstep(20*percent) != c.over {
+		if step.Oversteps(20*percent, c.o) != c.over {
 			t.Errorf("case %d: want %v", i, c.over)
 		}
 	}

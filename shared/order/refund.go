@@ -31,7 +31,6 @@ type RefundedLine struct {
 type Return struct {
 	Payment  int          `json:"payment" doc:"Its index among the bill's payments."`
 	Method   string       `json:"method"`
-	Settles  money.Amount `json:"settles" doc:"How much of the lines' totals it stands for."`
 	Amount   money.Amount `json:"amount" doc:"What the guest gets."`
 	Received money.Amount `json:"received" doc:"What the store gives up."`
 }
@@ -63,6 +62,11 @@ func (d *Draft) Refund(wanted []Some, reason string) error {
 
 	r := &Refund{Date: d.in.Date, At: d.in.Now.UTC(), Reason: d.event.Reason}
 	var value money.Amount
+	for _, earlier := range d.o.Refunds {
+		for _, line := range earlier.Lines {
+			value += line.Total
+		}
+	}
 	for _, w := range wanted {
 		share, err := d.o.refundable(w, r.Lines)
 		if err != nil {
@@ -70,9 +74,19 @@ func (d *Draft) Refund(wanted []Some, reason string) error {
 		}
 		r.Lines, value = append(r.Lines, share), value+share.Total
 	}
-	for i := range slices.Backward(d.o.Payments) {
-		if back := d.giveBack(i, value); back.Settles > 0 {
-			r.Returns, r.Amount, value = append(r.Returns, back), r.Amount+back.Amount, value-back.Settles
+	// A write-off or rounding was on the whole bill, whichever payment carried it.
+	owed := d.o.charged().Part(value, max(1, d.o.Total)) - d.o.Refunded
+	for i := len(d.o.Payments) - 1; i >= 0 && owed > 0; i-- {
+		p, had := &d.o.Payments[i], d.o.returnedBy(i)
+		left := p.charged() - had.Amount
+		back := Return{Payment: i, Method: p.Method, Amount: min(owed, left)}
+		owed -= back.Amount
+		if p.Method == Cash && back.Amount < left {
+			back.Amount = min(back.Amount.RoundTo(d.in.Rules.CashStep), left)
+		}
+		if back.Amount > 0 {
+			back.Received = p.Received.Part(had.Amount+back.Amount, p.charged()) - had.Received
+			r.Returns, r.Amount = append(r.Returns, back), r.Amount+back.Amount
 		}
 	}
 	d.event.Refund = r
@@ -102,28 +116,14 @@ func (o *Order) refundable(w Some, listed []RefundedLine) (RefundedLine, error) 
 	return RefundedLine{line.ID, w.Quantity, share(line.Total), share(line.Tax)}, nil
 }
 
-// giveBack returns as much of value as the payment at index i has left to give.
-func (d *Draft) giveBack(i int, value money.Amount) Return {
-	p := &d.o.Payments[i]
-	var had Return
-	for _, r := range d.o.Refunds {
-		for _, earlier := range r.Returns {
-			if earlier.Payment == i {
-				had.Settles, had.Amount, had.Received = had.Settles+earlier.Settles, had.Amount+earlier.Amount, had.Received+earlier.Received
+// returnedBy adds up what has gone back by the payment at an index.
+func (o *Order) returnedBy(payment int) (sum Return) {
+	for _, r := range o.Refunds {
+		for _, back := range r.Returns {
+			if back.Payment == payment {
+				sum.Amount, sum.Received = sum.Amount+back.Amount, sum.Received+back.Received
 			}
 		}
 	}
-	back := Return{Payment: i, Method: p.Method, Settles: min(value, p.Settles-had.Settles)}
-	if back.Settles == 0 {
-		return back
-	}
-	soFar := had.Settles + back.Settles
-	back.Amount, back.Received = p.charged().Part(soFar, p.Settles)-had.Amount, p.Received.Part(soFar, p.Settles)-had.Received
-	if p.Method == Cash {
-		if soFar < p.Settles {
-			back.Amount = min(max(0, back.Amount).RoundTo(d.in.Rules.CashStep), p.charged()-had.Amount)
-		}
-		back.Received = back.Amount
-	}
-	return back
+	return sum
 }

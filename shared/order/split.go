@@ -36,7 +36,7 @@ func (d *Draft) Split(wanted []Some, covers int) (*Draft, error) {
 			return nil, err
 		}
 	}
-	if len(ids) == 0 || !slices.ContainsFunc(d.o.Lines, func(l Line) bool { return l.food() }) {
+	if len(ids) == 0 || !d.o.hasFood() {
 		return nil, problem.Invalid("nothing_to_split", "A split must leave something on each bill.")
 	}
 	for _, f := range fees {
@@ -68,12 +68,20 @@ func (d *Draft) Merge(other *Draft) error {
 		return problem.Invalid("same_bill", "A bill cannot be merged with itself.")
 	case len(other.o.Payments) > 0:
 		return problem.Conflict("part_paid", "Bill %s is partly paid. Merge the other way round, or give its payments back first.", other.o.Call)
-	case other.o.Currency != d.o.Currency || other.o.TaxAdded != d.o.TaxAdded:
-		return problem.Conflict("unlike_bills", "These bills were opened under different tax settings. Pay them apart.")
+	case other.o.Currency != d.o.Currency || other.o.TaxAdded != d.o.TaxAdded || !d.o.carriesFeesOf(&other.o):
+		return problem.Conflict("unlike_bills", "These bills have different tax settings or fees. Merge the other way round, or pay them apart.")
 	}
 
 	d.lock()
 	other.lock()
+	switch {
+	case !other.o.hasFood():
+	case !d.o.hasFood():
+		d.o.Discount = other.o.Discount
+	case d.o.Discount.Amount > 0 || d.o.Discount != other.o.Discount:
+		d.pinDiscount()
+		other.pinDiscount()
+	}
 	for _, line := range slices.Clone(other.o.Lines) {
 		if line.Fee {
 			d.addFee(line)
@@ -83,9 +91,6 @@ func (d *Draft) Merge(other *Draft) error {
 				return err
 			}
 		}
-	}
-	if d.o.Discount.Amount > 0 || d.o.Discount != other.o.Discount {
-		d.fixDiscount()
 	}
 	d.o.Covers, d.o.Rebate = d.o.Covers+other.o.Covers, cmp.Or(d.o.Rebate, other.o.Rebate)
 	d.o.Apart = d.o.Apart && (other.o.Apart || other.o.Table != d.o.Table)
@@ -113,17 +118,39 @@ func (d *Draft) take(from *Draft, id string) error {
 	return err
 }
 
-// addFee adds to the bill's fee of that kind. A fee that was waived on only one of two bills is dropped from the sum.
+func (o *Order) hasFood() bool {
+	return slices.ContainsFunc(o.Lines, func(l Line) bool { return l.food() })
+}
+
+// carriesFeesOf reports whether the other bill's fees would still be what they are when this one is next priced.
+func (o *Order) carriesFeesOf(other *Order) bool {
+	return !slices.ContainsFunc(other.Lines, func(fee Line) bool {
+		own := o.Line(fee.ID)
+		return fee.Fee && (o.Fees != other.Fees || o.atTable() != other.atTable() || (o.Mode == DineIn) != (other.Mode == DineIn) ||
+			own != nil && own.Comp != fee.Comp)
+	})
+}
+
+// addFee adds to the bill's fee of that kind.
 func (d *Draft) addFee(more Line) {
-	switch line := d.o.Line(more.ID); {
-	case line == nil:
+	line := d.o.Line(more.ID)
+	if line == nil {
 		more.recount()
 		d.o.Lines = append(d.o.Lines, more)
-	case line.Comp == more.Comp:
-		line.Amount, line.Charge = line.Amount+more.Amount, line.plus(more.Charge, 1)
-		line.recount()
-	case line.Comp:
-		line.State = more.State
+		return
+	}
+	line.Amount, line.Charge = line.Amount+more.Amount, line.plus(more.Charge, 1)
+	line.recount()
+}
+
+// pinDiscount turns each line's share of the bill's discount into a discount of its own, which no other party shares.
+func (d *Draft) pinDiscount() {
+	d.o.Discount = Discount{}
+	for i := range d.o.Lines {
+		if line := &d.o.Lines[i]; line.BillDiscount > 0 {
+			line.LineDiscount, line.BillDiscount = line.LineDiscount+line.BillDiscount, 0
+			line.Discount = Discount{Amount: line.LineDiscount}
+		}
 	}
 }
 

@@ -33,23 +33,41 @@ func (s *Step) Cash() (cash money.Amount) {
 	return cash + kept(s.After.Payments) - kept(s.Before.Payments)
 }
 
-// Overstep reports whether a step leaves the staff's own discounts and write-offs above limit, as a share of the
-// items, having raised that share. So an approved discount needs no second approval when a round is added, but
-// voiding lines from under an amount off does.
-func (s *Step) Overstep(limit money.Percent) bool {
-	given := func(o *Order) money.Amount {
-		return o.WrittenOff + o.sumOfFood(true, func(l *Line) money.Amount { return l.LineDiscount + l.BillDiscount })
+// leniency is what the staff have let the guests off, and what the items would have cost without that.
+// slack is how far rounding alone can move it.
+func (o *Order) leniency() (given, of, slack money.Amount) {
+	given, slack = o.WrittenOff, 1
+	for i := range o.Lines {
+		if line := &o.Lines[i]; line.food() {
+			given += line.LineDiscount + line.BillDiscount
+			of += line.LineDiscount + line.BillDiscount + line.net()
+			if line.Discount.Percent > 0 && line.LineDiscount > 0 {
+				slack++
+			}
+		}
 	}
-	now, subtotal := given(s.After), s.After.Subtotal
-	// Each line may round its own way.
-	slack := money.Amount(len(s.After.Lines))
-	if now <= subtotal-subtotal.Less(limit)+slack {
+	return given, of, slack
+}
+
+// Oversteps reports whether the staff's discounts and write-offs are now a larger share of the bill's items than
+// limit, and than they were on any of the bills that it came from. So an approved discount needs no second approval
+// when a round is added; but padding a bill, and then voiding or splitting the padding away, does.
+func (s *Step) Oversteps(limit money.Percent, sources ...*Order) bool {
+	given, of, slack := s.After.leniency()
+	if given <= of-of.Less(limit)+slack-1 {
 		return false
 	}
-	samePercent := s.After.Discount.Percent > 0 && s.After.Discount == s.Before.Discount
-	if samePercent && s.After.WrittenOff == s.Before.WrittenOff && s.Act != Discounted &&
-		!slices.ContainsFunc(s.Added, func(l Line) bool { return l.Discount != Discount{} }) {
-		return false
+	if s.Act == Discounted || s.After.WrittenOff > s.Before.WrittenOff {
+		slack = 0 // Or a discount could creep up, a unit at a time.
 	}
-	return s.Before.Subtotal == 0 || now > subtotal.Part(given(s.Before), s.Before.Subtotal)+slack
+	return !slices.ContainsFunc(sources, func(source *Order) bool {
+		had, hadOf, _ := source.leniency()
+		return had >= given && hadOf <= of || hadOf > 0 && given <= of.Part(min(had, hadOf), hadOf)+slack
+	})
+}
+
+// DropsFees reports whether a change of details has made the fees on food that was already ordered less.
+func (s *Step) DropsFees() bool {
+	return s.After.Details != s.Before.Details && s.After.Status != Cancelled && s.Act != SplitUp && s.Act != Joined && s.After.FeeTotal < s.Before.FeeTotal &&
+		slices.ContainsFunc(s.Before.Lines, func(l Line) bool { return l.Fired })
 }

@@ -166,4 +166,6 @@ func (o *Order) Ask(rules *Rules, shares int) Asking {
 }
 
 // Invoiceable is what a tax invoice may be made out for: what the guest has paid and not had back, tips aside.
-func (o *Order) Invoiceable() money.Amount { return o.Paid + o.Rounding - o.WrittenOff - o.Refunded }
+func (o *Order) Invoiceable() money.Amount { return o.charged() - o.Refunded }
+
+func (o *Order) charged() money.Amount { return o.Paid + o.Rounding - o.WrittenOff }

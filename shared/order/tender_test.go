@@ -7,6 +7,7 @@ import (
 	"github.com/tillbox/tillbox/shared/event"
 	"github.com/tillbox/tillbox/shared/money"
 	"github.com/tillbox/tillbox/shared/order"
+	"github.com/tillbox/tillbox/shared/problem"
 )
 
 func TestTenders(t *testing.T) {
@@ -70,6 +71,10 @@ func TestRefunds(t *testing.T) {
 	rounded := s.do(s.open("750"), tender(order.Tender{Method: "cash", Amount: 700, WriteOff: 50}))
 	equal(t, s.do(rounded, refund()).Refunded, 700)
 
+	// A write-off is shared by the lines, even if it came with a payment of nothing.
+	odd := s.do(s.open("10000", "300"), pay("card", 10000), tender(order.Tender{Method: "cash", WriteOff: 300}))
+	equal(t, s.do(odd, refund(all("2"))).Refunded, 291)
+
 	o := s.do(s.open("3x1000@6"), discount(order.Discount{Amount: 100}), pay("card", 2000), pay("cash", 5000))
 	s.Date = "2027-01-05"
 	var back [][]order.Return
@@ -78,9 +83,9 @@ func TestRefunds(t *testing.T) {
 		back = append(back, o.Refunds[len(o.Refunds)-1].Returns)
 	}
 	equal(t, back, [][]order.Return{
-		{{Payment: 1, Method: "cash", Settles: 900, Amount: 900, Received: 900}, {Method: "card", Settles: 67, Amount: 67, Received: 67}},
-		{{Method: "card", Settles: 966, Amount: 966, Received: 966}},
-		{{Method: "card", Settles: 967, Amount: 967, Received: 967}},
+		{{Payment: 1, Method: "cash", Amount: 900, Received: 900}, {Method: "card", Amount: 67, Received: 67}},
+		{{Method: "card", Amount: 966, Received: 966}},
+		{{Method: "card", Amount: 967, Received: 967}},
 	})
 	equal(t, []any{o.Refunded, o.Total, string(o.Refunds[0].Date)}, []any{money.Amount(2900), money.Amount(2900), "2027-01-05"})
 	s.refuses("refund_too_large", o, refund(one("1")))
@@ -141,6 +146,28 @@ func TestMerge(t *testing.T) {
 	equal(t, []any{whole.Total, whole.Covers, emptied.Status, emptied.Total}, []any{money.Amount(700), 3, order.Merged, money.Amount(0)})
 	equal(t, s.do(whole, s.add("100")).Total, 800)
 	s.refuses("wrong_status", emptied, pay("cash", 0))
+
+	merged := func(into, from *order.Order, more string) amounts {
+		whole, _, err := s.merge(into, from)
+		s.must(err)
+		return totals(s.do(whole, s.add(more)))
+	}
+	fifthOff := s.do(s.seat(0, "10000"), discount(order.Discount{Percent: 20 * percent}))
+	equal(t, merged(fifthOff, s.seat(0, "10000"), "300"), amounts{8000, 10000, 300})
+	equal(t, merged(fifthOff, s.seat(2), "10000"), amounts{8000, 8000})
+
+	s.Rules.Promotions = []order.Promotion{
+		{Name: "100-10", Kind: order.Threshold, Over: 10000, Off: 1000}, {Name: "200-60", Kind: order.Threshold, Over: 20000, Off: 6000},
+	}
+	equal(t, merged(s.seat(0, "15000"), s.seat(2), "6000"), amounts{14000, 1000})
+	equal(t, merged(s.seat(0, "20000"), s.seat(2), "20000"), amounts{14000, 20000})
+
+	s.Rules.Fees.Service = 10 * percent
+	for _, into := range []*order.Order{s.open("100"), s.do(s.seat(0, "100"), comp(all("service")))} {
+		if _, _, err := s.merge(into, s.seat(0, "100")); problem.CodeOf(err) != "unlike_bills" {
+			t.Errorf("a merge that would lose a fee got %v", err)
+		}
+	}
 }
 
 func TestRefusals(t *testing.T) {

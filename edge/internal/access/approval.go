@@ -14,29 +14,32 @@ import (
 
 const approvalLife = 5 * time.Minute
 
-// Approval lends someone's rights to one command on one till. It is bound to that command's idempotency key, and a
+// Approval lends one of someone's rights to one command on one till. It is bound to that command's idempotency key, and a
 // key succeeds only once, so nothing has to be stored. The till can keep it with an unsent command; a PIN it could not.
 type Approval struct {
 	Approval string `json:"approval" doc:"Send it in the header Tillbox-Approval, within 5 minutes."`
 }
 
-func (a *Access) approval(staff, at, device, key string) string {
-	claim := staff + "." + at
-	return claim + "." + a.sign("approval."+claim+"."+device, key)
+func (a *Access) approval(staff, at string, right auth.Right, device, key string) string {
+	claim := staff + ":" + at + ":" + string(right)
+	return claim + ":" + a.sign("approval:"+claim+":"+device, key)
 }
 
-// Approver returns who gave an approval, or nil if it is not a live one for this call.
-func (a *Access) Approver(call *auth.Call, approval string) *auth.Actor {
-	staff, rest, _ := strings.Cut(approval, ".")
-	at, _, _ := strings.Cut(rest, ".")
+// Approval reads an approval, or returns nil if it is not a live one for this call.
+func (a *Access) Approval(call *auth.Call, approval string) *auth.Approval {
+	parts := strings.Split(approval, ":")
+	if len(parts) != 4 {
+		return nil
+	}
+	staff, at, right := parts[0], parts[1], auth.Right(parts[2])
 	seconds, _ := strconv.ParseInt(at, 10, 64) // The signature covers it.
 	r := a.roster.Load()
 	m := r.member(staff)
 	if m == nil || a.cfg.Journal.Now().Sub(time.Unix(seconds, 0)).Abs() > approvalLife ||
-		!hmac.Equal([]byte(approval), []byte(a.approval(staff, at, call.Actor.Device, call.Key))) {
+		!hmac.Equal([]byte(approval), []byte(a.approval(staff, at, right, call.Actor.Device, call.Key))) {
 		return nil
 	}
-	return new(a.actor(m, call.Actor.Device))
+	return &auth.Approval{By: a.actor(m, call.Actor.Device), For: right}
 }
 
 type approvalInput struct {
@@ -58,6 +61,6 @@ func (a *Access) routeApprovals(s *api.Server) {
 			if err := a.checkPIN(device, in.Body.Staff, in.Body.PIN); err != nil {
 				return Approval{}, err
 			}
-			return Approval{a.approval(in.Body.Staff, strconv.FormatInt(a.cfg.Journal.Now().Unix(), 10), device, in.Body.Key)}, nil
+			return Approval{a.approval(in.Body.Staff, strconv.FormatInt(a.cfg.Journal.Now().Unix(), 10), in.Body.Right, device, in.Body.Key)}, nil
 		})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/tillbox/tillbox/shared/order"
 )
 
-// lateRefund is how long after paying at the counter a refund still means "do not make it".
+// lateRefund is how long after paying first a refund still means "do not make it".
 const lateRefund = 30 * time.Minute
 
 // notice is what one step of an order means for the kitchen. It comes from the journal alone, never from the board.
@@ -52,8 +52,8 @@ func (r *reader) read(step *order.Step, at time.Time) *notice {
 			n.voided = appendDishes(n.voided, o, line)
 		}
 	}
-	// A counter's order is paid before it is made, so a refund is the only way to call it off.
-	if step.Refund != nil && o.Table == "" && at.Sub(o.PaidAt) < lateRefund {
+	// Some orders are paid before they are made, and then a refund is the only way to call them off.
+	if step.Refund != nil && (o.Table == "" || o.PaidAt.Equal(o.OpenedAt)) && at.Sub(o.PaidAt) < lateRefund {
 		n.reason = step.Refund.Reason
 		for _, back := range step.Refund.Lines {
 			if line := *o.Line(back.ID); line.Fired {

@@ -64,9 +64,16 @@ func (s *Sales) place(ctx context.Context, in *api.Body[Cart]) (*order.Order, er
 		if err != nil {
 			return nil, err
 		}
+		joins := b.ID != ""
+		if joins && cart.Mode != "" && cart.Mode != b.Mode {
+			return nil, problem.Conflict("mode_differs", "The bill at table %s is %s. Ring this up apart, with no table.", table, b.Mode).With("table", table)
+		}
 		draft := order.Edit(b.Order, s.situation(tx))
 		if err := cart.fill(draft, b.Order); err != nil {
 			return nil, err
+		}
+		if joins && len(cart.Payments) > 0 && !draft.Settled() {
+			return nil, problem.Conflict("stale_version", "Table %s already has a bill, which these payments do not cover. Look at it first.", table)
 		}
 		return s.commit(tx, order.Placed, edit{draft, b})
 	})

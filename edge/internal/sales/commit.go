@@ -13,7 +13,10 @@ var orderTopic = live.Topic{Name: "order", Right: Sell}
 // commit finishes a command's drafts, of which a split or a merge has two, and returns the first one's order.
 // Everything that can refuse comes before anything is numbered or written.
 func (s *Sales) commit(tx *journal.Tx, act order.Act, edits ...edit) (*order.Order, error) {
-	steps := make([]order.Step, len(edits))
+	steps, sources := make([]order.Step, len(edits)), make([]*order.Order, len(edits))
+	for i, e := range edits {
+		sources[i] = e.bill.Order
+	}
 	for i, e := range edits {
 		event, err := e.Event()
 		if err != nil {
@@ -23,7 +26,7 @@ func (s *Sales) commit(tx *journal.Tx, act order.Act, edits ...edit) (*order.Ord
 		if steps[i].After, err = order.Apply(e.bill.Order, e.bill.ID, event); err != nil {
 			return nil, err
 		}
-		if err := s.authorise(tx, &steps[i]); err != nil {
+		if err := s.authorise(tx, &steps[i], sources); err != nil {
 			return nil, err
 		}
 	}

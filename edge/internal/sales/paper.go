@@ -19,6 +19,8 @@ func paperFor(step *order.Step) func(*paper) ticket.Ticket {
 		return (*paper).receipt
 	case step.Refund != nil:
 		return (*paper).refundSlip
+	case step.Reversed:
+		return (*paper).reversalSlip
 	case step.Act == order.Printed && step.After.Status == order.Paid:
 		return (*paper).receiptCopy
 	case step.Act == order.Printed:
@@ -88,7 +90,22 @@ func (p *paper) refundSlip() ticket.Ticket {
 	for _, back := range refund.Returns {
 		p.figure(p.method(&p.order.Payments[back.Payment]), back.Amount)
 	}
-	p.field("原因", "Reason", refund.Reason)
+	return p.signed()
+}
+
+// reversalSlip names the receipt that no longer stands, and what is to go back.
+func (p *paper) reversalSlip() ticket.Ticket {
+	p.order = p.step.Before
+	p.heading(p.say("反结账", "Reopened"), p.now)
+	for i := range p.order.Payments {
+		payment := &p.order.Payments[i]
+		p.figure(p.method(payment), payment.Change-payment.Amount)
+	}
+	return p.signed()
+}
+
+func (p *paper) signed() ticket.Ticket {
+	p.field("原因", "Reason", p.step.Reason)
 	p.field("批准", "Approved by", p.step.Approver)
 	return p.Ticket
 }

@@ -24,16 +24,17 @@ const (
 )
 
 // authorise refuses a step that the actor may not take, and notes who approved it otherwise.
-func (s *Sales) authorise(tx *journal.Tx, step *order.Step) error {
-	// A split or a merge only moves discounts that have been given already.
-	discounts := step.Act != order.SplitUp && step.Act != order.Joined && step.Overstep(s.Store.Rules.Get(tx).DiscountLimit)
+// sources are the bills that the command started from.
+func (s *Sales) authorise(tx *journal.Tx, step *order.Step, sources []*order.Order) error {
+	// A locked line has helped to earn a promotion, which another bill may have kept.
+	counted := func(id string) bool { line := step.After.Line(id); return line.Fired || line.Locked }
 	for _, need := range [...]struct {
 		applies bool
 		right   auth.Right
 	}{
-		{slices.ContainsFunc(step.Voided, func(id string) bool { return step.After.Line(id).Fired }), Void},
-		{len(step.Comped) > 0, Comp},
-		{discounts, DiscountMore},
+		{slices.ContainsFunc(step.Voided, counted), Void},
+		{len(step.Comped) > 0 || step.DropsFees(), Comp},
+		{step.Oversteps(s.Store.Rules.Get(tx).DiscountLimit, sources...), DiscountMore},
 		{step.Refund != nil, Refund},
 		{step.Reversed, Reopen},
 		{len(step.Payments) > 0, TakePayment},

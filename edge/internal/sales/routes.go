@@ -5,6 +5,7 @@ import (
 
 	"github.com/tillbox/tillbox/shared/api"
 	"github.com/tillbox/tillbox/shared/order"
+	"github.com/tillbox/tillbox/shared/problem"
 )
 
 // Routes serves orders.
@@ -71,8 +72,17 @@ type Markdown struct {
 
 // Repayment is a refund.
 type Repayment struct {
-	Lines  []order.Some `json:"lines,omitzero" minItems:"1" maxItems:"1000" doc:"All that is left, if left out."`
+	Lines  []order.Some `json:"lines,omitzero" minItems:"1" maxItems:"1000" doc:"Give these, or all."`
+	All    bool         `json:"all,omitzero" doc:"All that is left."`
 	Reason string       `json:"reason" maxLength:"200"`
+}
+
+func (r *Repayment) decide(d *order.Draft) error {
+	// A list that went missing must not pass for the whole bill.
+	if r.All == (len(r.Lines) > 0) {
+		return problem.Invalid("no_lines", "Give either the lines to refund, or all: true.")
+	}
+	return d.Refund(r.Lines, r.Reason)
 }
 
 // Urging is a word to the kitchen.
@@ -100,7 +110,7 @@ func (s *Sales) routeChanges(server *api.Server) {
 	route(s, server, "pay", "payments", "Pay an open bill, in full or in part", order.Tendered,
 		seen(func(d *order.Draft, in *Checkout) error { return d.PayPart(in.Tender, in.CashPart) }))
 	route(s, server, "refund", "refunds", "Give money back, by the tenders that it came in by", order.Refunded,
-		func(d *order.Draft, in *Repayment) error { return d.Refund(in.Lines, in.Reason) })
+		func(d *order.Draft, in *Repayment) error { return in.decide(d) })
 	route(s, server, "reopen", "reopen", "Give every payment back, so that the bill can be corrected", order.Reopened,
 		seen(func(d *order.Draft, in *Undoing) error { return d.Reopen(in.Reason) }))
 }
