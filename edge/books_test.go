@@ -17,8 +17,10 @@ import (
 	"github.com/tillbox/tillbox/edge"
 	"github.com/tillbox/tillbox/edge/internal/books"
 	"github.com/tillbox/tillbox/edge/internal/cash"
+	"github.com/tillbox/tillbox/edge/internal/sales"
 	"github.com/tillbox/tillbox/edge/internal/store"
 	"github.com/tillbox/tillbox/shared/money"
+	"github.com/tillbox/tillbox/shared/order"
 	"github.com/tillbox/tillbox/shared/problem"
 	"github.com/tillbox/tillbox/shared/report"
 	"github.com/tillbox/tillbox/test/rig"
@@ -76,11 +78,106 @@ func TestADayReadsFromGrossSalesToMoneyReceived(t *testing.T) {
 	equal(t, []money.Amount{d.WrittenOff, d.Refunded, d.OnAccount, d.Shortfall, d.Tips, d.Received}, []money.Amount{100, 1100, 1700, -3300, 300, 10200})
 	equal(t, d.Promotions, []report.PromotionRow{{Name: "Second at half", Amount: 800}})
 	equal(t, d.Hours, []report.HourRow{{Hour: 12, Trade: report.Trade{Orders: 3, Covers: 2, Total: 9500}}})
-	var incidents []string
-	for _, i := range d.Incidents {
-		incidents = append(incidents, fmt.Sprint(i.Kind, " ", i.Lines[0].NameEn, " ", i.Amount, " ", i.By, " ", i.Reason))
+	equal(t, listed(d.Incidents), []string{
+		"void 001 5000 test dropped Fish", "comp 001 5000 test late Fish", "discount 002 200 test", "refund 002 1100 test cold Jasmine tea",
+		"write_off 003 100 test", "on_account 003 1700 test Tab",
+	})
+}
+
+// listed describes incidents, by the ends of their bills' numbers.
+func listed(incidents []report.Incident) (list []string) {
+	for _, i := range incidents {
+		text := fmt.Sprintln(i.Kind, i.Order[len("20270102"):], i.Amount, i.By, i.Approver, i.Reason, i.Tender.Name, i.Tender.Reference)
+		for _, line := range i.Lines {
+			text += " " + line.NameEn
+		}
+		list = append(list, strings.Join(strings.Fields(text), " "))
 	}
-	equal(t, incidents, []string{"void Fish 5000 test dropped", "comp Fish 5000 test late", "refund Jasmine tea 1100 test cold"})
+	return list
+}
+
+func TestAPartPaymentIsOnTheZOfTheDayThatItWasTaken(t *testing.T) {
+	b := newBox(t)
+	b.do("PUT /v1/rules", everyRule)
+	tenders := func() (list []string) {
+		for _, r := range b.closeDay().Tenders {
+			list = append(list, fmt.Sprintf("%s: received %d, open %d, taken %d", r.Method, r.Received, r.PartPaid, r.NetTaken))
+		}
+		return list
+	}
+	// Each bill is 55.00, with its service.
+	kept := b.act(b.seat("1", "fish", 1), "payments", `{"version":$v,"method":"card","amount":2300,"tip":300}`)
+	equal(t, tenders(), []string{"card: received 0, open 2300, taken 2300"})
+
+	undone := b.act(b.seat("2", "fish", 1), "payments", `{"version":$v,"method":"tab","amount":700}`)
+	undone = b.act(undone, "payments", `{"version":$v,"method":"cash","amount":1000}`)
+	equal(t, tenders(), []string{"cash: received 0, open 1000, taken 1000", "tab: received 0, open 700, taken 700"})
+
+	b.setClock("2027-01-03T12:00:00+08:00")
+	b.act(kept, "payments", `{"version":$v,"method":"card","amount":3500}`)
+	b.act(undone, "reopen", `{"version":$v,"reason":"wrong bill"}`)
+	equal(t, tenders(), []string{
+		"cash: received 0, open -1000, taken -1000", "tab: received 0, open -700, taken -700", "card: received 5800, open -2300, taken 3500",
+	})
+}
+
+func TestADiscountIsListedOnceWhenItIsGiven(t *testing.T) {
+	b := newBox(t)
+	boss, till := b.hire("Boss", "manager"), b.pair("till").signIn(b.hire("Cashier", "cashier"))
+	o := b.seat("1", "fish", 2)
+	till.lent(boss, sales.DiscountMore).do("POST /v1/orders/"+o.ID+"/discounts", `{"percent":50,"reason":"regular"}`)
+	equal(t, listed(b.closeDay().Incidents), []string{"discount 001 5000 Cashier Boss regular"})
+
+	o = b.seat("1", "fish", 1)
+	part := b.act(o, "split", `{"version":$v,"lines":[{"id":"2"}]}`)
+	o = get[order.Order](b.caller, "GET /v1/orders/"+o.ID, nil)
+	o = b.act(o, "merge", fmt.Sprintf(`{"version":$v,"from":%q,"from_version":%d}`, part.ID, part.Version))
+	o = b.act(o, "discounts", `{"percent":10}`)
+	b.refused("POST /v1/reports/z", nil, 409, "nothing_to_close")
+
+	o = b.act(o, "discounts", `{"percent":20,"reason":"slow"}`)
+	o = b.act(o, "lines", `{"lines":[{"item":"fish","quantity":1,"discount":{"amount":300}},{"item":"noodles","quantity":1}]}`)
+	o = b.act(o, "discounts", `{}`)
+	b.act(o, "discounts", `{"lines":[{"id":"1","quantity":1}],"amount":400,"reason":"small"}`)
+	b.place(`{"lines":[{"item":"fish","quantity":1}],"discount":{"percent":10}}`)
+	equal(t, listed(b.closeDay().Incidents), []string{
+		"discount 001 1500 test slow", "discount 001 300 test Fish", "discount 001 400 test small Fish", "discount 003 500 test",
+	})
+}
+
+func TestPartPaymentsAndWhatWasLetOffAreOnPaperAndInTheExport(t *testing.T) {
+	printer, err := rig.StartPrinter()
+	must(t, err)
+	t.Cleanup(printer.Close)
+	b := newBox(t, "receipt="+printer.URL())
+	b.configure(func(s *store.Settings) { s.Language = store.English })
+	b.do("PUT /v1/rules", everyRule)
+	o := b.place(`{"mode":"takeaway","lines":[{"item":"fish","quantity":1}]}`)
+	o = b.act(o, "discounts", `{"amount":500,"reason":"regular"}`)
+	b.act(o, "payments", `{"version":$v,"method":"tab","amount":4400,"write_off":100,"reference":"Room 12"}`)
+	b.place(`{"mode":"takeaway","lines":[{"item":"fish","quantity":1}],"payments":[{"method":"card","amount":2000}]}`)
+	b.closeDay()
+
+	var text string
+	for n := 1; !strings.Contains(text, "Z report"); n++ {
+		tickets, err := printer.WaitTickets(t.Context(), n)
+		must(t, err)
+		text = wordsOn(tickets[n-1].Bytes)
+	}
+	contains(t, text, "Card x0 0.00 Change on open bills 20.00 Net taken 20.00", "Discount x1 5.00 Written off x1 1.00 On account x1 44.00",
+		"Order: 20270102001 Reason: regular Staff: test", "Tender: Tab Reference: Room 12 Staff: test")
+
+	file, err := excelize.OpenReader(bytes.NewReader(get[[]byte](b.caller, "GET /v1/reports/z/0001/xlsx", nil)))
+	must(t, err)
+	t.Cleanup(func() { must(t, file.Close()) })
+	for sheet, want := range map[string][]string{
+		"Tenders":     {"Change on open bills Net taken Received", "[Card 0 0.00 0.00 0.00 0.00 0.00 20.00 20.00 0.00]"},
+		"Who and why": {"[Discount 2027-01-02 12:00 20270102001 regular test 5.00]", "20270102001 test 1.00]", "20270102001 Tab Room 12 test 44.00]"},
+	} {
+		rows, err := file.GetRows(sheet)
+		must(t, err)
+		contains(t, strings.Join(strings.Fields(fmt.Sprint(rows)), " "), want...)
+	}
 }
 
 func TestCashRoundingAndNetCashHaveTheirOwnLines(t *testing.T) {
@@ -88,7 +185,7 @@ func TestCashRoundingAndNetCashHaveTheirOwnLines(t *testing.T) {
 	b.do("POST /v1/menu/imports", "code,name,price\nten,Ten,10\n")
 	o := b.place(`{"lines":[{"item":"ten","quantity":10}],"payments":[{"method":"cash","amount":10000}]}`)
 	b.act(o, "refunds", `{"lines":[{"id":"1","quantity":3}],"reason":"cold"}`)
-	equal(t, b.closeDay().Tenders, []report.TenderRow{{Method: "cash", Count: 1, Tendered: 10000, Refunded: 3000, Received: 7000}})
+	equal(t, b.closeDay().Tenders, []report.TenderRow{{Method: "cash", Count: 1, Tendered: 10000, Refunded: 3000, Received: 7000, NetTaken: 7000}})
 
 	b.do("PUT /v1/rules", everyRule)
 	b.do("POST /v1/menu/imports", "code,name,price\nodd,Odd,12.30\n")
@@ -260,10 +357,16 @@ func TestShiftsAndReportsOnPaper(t *testing.T) {
 	tickets, err := printer.WaitTickets(t.Context(), len(want))
 	must(t, err)
 	for i, parts := range want {
-		text, _ := simplifiedchinese.GB18030.NewDecoder().Bytes(styling.ReplaceAll(tickets[i].Bytes, nil))
-		contains(t, strings.Join(strings.Fields(string(text)), " "), parts...)
-		equal(t, bytes.Contains(text, []byte("REPRINT")), i == 6)
+		text := wordsOn(tickets[i].Bytes)
+		contains(t, text, parts...)
+		equal(t, strings.Contains(text, "REPRINT"), i == 6)
 	}
+}
+
+// wordsOn is a ticket's words, on one line.
+func wordsOn(ticket []byte) string {
+	text, _ := simplifiedchinese.GB18030.NewDecoder().Bytes(styling.ReplaceAll(ticket, nil))
+	return strings.Join(strings.Fields(string(text)), " ")
 }
 
 // styling is the ESC/POS for bold and for size.
@@ -276,7 +379,7 @@ func TestAnExportHasRealNumbersAndNoFormulas(t *testing.T) {
 			b.configure(func(s *store.Settings) { s.Currency = currency })
 			b.do("POST /v1/menu/imports", "code,name,price\n007,=1+1,1234\n")
 			o := b.place(`{"lines":[{"item":"007","quantity":2}],"payments":[{"method":"cash","amount":9000000}]}`)
-			b.act(o, "refunds", `{"reason":"=2+2"}`)
+			b.act(o, "refunds", `{"all":true,"reason":"=2+2"}`)
 			b.closeDay()
 
 			export := func(path string) *excelize.File {

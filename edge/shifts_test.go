@@ -55,7 +55,7 @@ func TestWhatAShiftExpects(t *testing.T) {
 		"change is not kept":      {50000, func(b *box, _ string) { b.sellAt(74900, 100000) }, 124900},
 		"a refund comes out": {0, func(b *box, _ string) {
 			b.sellAt(7000, 7000)
-			b.act(b.sellAt(3000, 3000), "refunds", `{"reason":"cold"}`)
+			b.act(b.sellAt(3000, 3000), "refunds", `{"all":true,"reason":"cold"}`)
 		}, 7000},
 		"a reopening gives the tip back too": {500, func(b *box, _ string) {
 			o := b.place(`{"lines":[{"item":"rice","quantity":1}],"payments":[{"method":"cash","amount":1000,"tip":200}]}`)

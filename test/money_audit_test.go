@@ -27,13 +27,14 @@ func add[N ~int | ~int64](f figures, n N, name ...any) {
 
 // tally is what a day's finished bills cannot show.
 type tally struct {
-	drawer    report.DrawerRow
-	incidents figures
+	drawer report.DrawerRow
+	// events are the incidents, and what changed hands by each tender.
+	events figures
 }
 
 func (t *tally) incident(kind report.IncidentKind, amount money.Amount) {
-	add(t.incidents, 1, "incidents", kind)
-	add(t.incidents, amount, "incident amount", kind)
+	add(t.events, 1, "incidents", kind)
+	add(t.events, amount, "incident amount", kind)
 }
 
 // onTheWall is Mexico City's time, which has no summer time.
@@ -46,26 +47,23 @@ func businessDate(t time.Time) calendar.Date {
 func (s *service) today() *tally {
 	date := businessDate(*s.now.Load())
 	if s.counted[date] == nil {
-		s.counted[date] = &tally{incidents: figures{}}
+		s.counted[date] = &tally{events: figures{}}
 	}
 	return s.counted[date]
 }
 
-// cashHeld is what the store has of a guest's cash.
-func cashHeld(o *order.Order) (cash money.Amount) {
+// held is what the store has of a guest's money, by method.
+func held(o *order.Order) map[string]money.Amount {
+	sums := map[string]money.Amount{}
 	for _, p := range o.Payments {
-		if p.Method == "cash" {
-			cash += p.Amount - p.Change
-		}
+		sums[p.Method] += p.Amount - p.Change
 	}
 	for _, r := range o.Refunds {
 		for _, back := range r.Returns {
-			if back.Method == "cash" {
-				cash -= back.Amount
-			}
+			sums[back.Method] -= back.Amount
 		}
 	}
-	return cash
+	return sums
 }
 
 // observe checks a bill that the box has answered, and notes what has changed hands.
@@ -80,7 +78,21 @@ func (s *service) observe(o *order.Order) bool {
 		s.failf("%s: %+v", fault, o)
 	}
 
-	day, cash := s.today(), cashHeld(o)-cashHeld(before)
+	day, cash := s.today(), held(o)["cash"]-held(before)["cash"]
+	for method, amount := range held(o) {
+		add(day.events, amount, "net taken", method)
+	}
+	for method, amount := range held(before) {
+		add(day.events, -amount, "net taken", method)
+	}
+	for _, p := range o.Payments[min(len(before.Payments), len(o.Payments)):] {
+		if p.WrittenOff > 0 {
+			day.incident(report.WriteOff, p.WrittenOff)
+		}
+		if p.Method == "account" && p.Amount > 0 {
+			day.incident(report.OnAccount, p.Amount)
+		}
+	}
 	day.drawer.Taken += max(0, cash)
 	day.drawer.Returned += max(0, -cash)
 	if s.inDrawer += cash; s.shift == "" {
@@ -168,7 +180,7 @@ func (s *service) expected(date calendar.Date) figures {
 	}
 	if day := s.counted[date]; day != nil {
 		addDrawer(f, day.drawer)
-		maps.Copy(f, day.incidents)
+		maps.Copy(f, day.events)
 	}
 	return f
 }
@@ -277,7 +289,6 @@ func (s *service) said(f figures, r *report.Sheet) {
 	add(off, r.Total-r.WrittenOff+r.Rounding-r.Refunded-r.OnAccount-r.Shortfall+r.Tips-r.Received, "from total to received")
 	for name, headline := range map[string]money.Amount{
 		"gross": r.Gross, "fees": r.FeeTotal, "promoted": r.Promoted, "tax": r.Tax, "tips": r.Tips, "refunded": r.Refunded, "received": r.Received,
-		"cash": r.PartPaid,
 	} {
 		add(off, -headline, name)
 	}
@@ -315,8 +326,10 @@ func (s *service) said(f figures, r *report.Sheet) {
 		addTender(f, row)
 		add(off, row.Tips, "tips")
 		add(off, row.Refunded, "refunded")
+		add(f, row.NetTaken, "net taken", row.Method)
+		add(off, row.Tendered+row.Tips-row.Refunded+row.PartPaid-row.NetTaken, "net taken", row.Method)
 		if add(off, row.Received, "received"); row.Method == "cash" {
-			add(off, -row.Received, "cash")
+			add(off, -row.NetTaken, "cash")
 		}
 	}
 	for _, row := range r.Drawers {
@@ -324,9 +337,9 @@ func (s *service) said(f figures, r *report.Sheet) {
 		add(off, row.Taken-row.Returned, "cash")
 	}
 	for _, incident := range r.Incidents {
-		// A bill does not show when its lines were comped.
-		if incident.Kind != report.Comp {
-			(&tally{incidents: f}).incident(incident.Kind, incident.Amount)
+		// A bill does not show when its lines were comped, or why its discounts grew.
+		if incident.Kind != report.Comp && incident.Kind != report.Discount {
+			(&tally{events: f}).incident(incident.Kind, incident.Amount)
 		}
 		add(off, incident.Amount, "listed", incident.Kind)
 	}
@@ -364,17 +377,21 @@ func (s *service) audit() {
 	})
 	s.caughtUp()
 
-	var partPaid money.Amount
+	partPaid, onOpenBills := figures{}, figures{}
 	for _, date := range dates {
 		s.same("HQ's figures of "+string(date), s.atHQ(date), s.auditDay(date))
-		partPaid += s.dayOf(date).PartPaid
+		for _, row := range s.dayOf(date).Tenders {
+			add(partPaid, row.PartPaid, row.Method)
+		}
 	}
 	for _, o := range s.bills {
 		if o.Status == order.Open {
-			partPaid -= cashHeld(o)
+			for method, amount := range held(o) {
+				add(onOpenBills, amount, method)
+			}
 		}
 	}
-	s.same("how far the cash on open bills is from the reports'", partPaid, money.Amount(0))
+	s.same("what the reports have on open bills", partPaid, onOpenBills)
 
 	for i, number := range slices.Sorted(maps.Keys(s.finals)) {
 		s.same("a Z's number", number, fmt.Sprintf("%04d", i+1))

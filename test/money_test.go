@@ -115,7 +115,7 @@ var plays = map[string]struct {
 	"reopen": {4, onBill(order.Paid, "reopen", undoing)},
 	"refund": {8, onBill(order.Paid, "refunds", (*service).correction)},
 	"refund all": {3, onBill(order.Paid, "refunds", func(*service, *order.Order) fields {
-		return fields{"reason": "all of it"}
+		return fields{"all": true, "reason": "all of it"}
 	})},
 
 	"open shift":  {3, (*service).openShift},

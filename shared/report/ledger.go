@@ -66,13 +66,12 @@ func read[T any](entry *event.Entry, use func(*T)) error {
 }
 
 func (l *Ledger) postStep(entry *event.Entry, step *order.Step) {
-	cash := step.Cash()
-	// Taking an order gives a day nothing to report, and so does not make it need a Z.
-	if cash == 0 && step.Settled == nil && step.Refund == nil && !step.Reversed && len(step.Voided)+len(step.Comped) == 0 {
+	if !reportable(step) {
 		return
 	}
 	sheet := l.sheet(Period{step.Date, step.After.Currency})
 	sheet.Post(step, entry.At())
+	cash := step.Cash()
 	l.postFlow(sheet, step.Drawer, Flow{Taken: max(cash, 0), Returned: max(-cash, 0)})
 }
 

@@ -28,8 +28,6 @@ type Statement struct {
 	Shortfall  money.Amount `json:"shortfall" doc:"What vouchers bring in less than they paid for, after refunds."`
 	Tips       money.Amount `json:"tips"`
 	Received   money.Amount `json:"received"`
-	// PartPaid is what lies between the drawers and the cash tender.
-	PartPaid money.Amount `json:"part_paid" doc:"Cash taken for bills that are still open, less what earlier reports had for bills that no longer are."`
 
 	Tenders    []TenderRow    `json:"tenders"`
 	Items      []ItemRow      `json:"items"`
@@ -45,53 +43,10 @@ type Statement struct {
 	Shifts         []Shift       `json:"shifts" doc:"Those that were closed."`
 }
 
-// MaxIncidents is how many incidents a statement lists. It counts them all.
-const MaxIncidents = 1000
-
-// IncidentKind is something that an owner wants to know the who and the why of.
-type IncidentKind string
-
-// The kinds of incident.
-const (
-	Void      IncidentKind = "void"
-	Comp      IncidentKind = "comp"
-	Refund    IncidentKind = "refund"
-	Reopening IncidentKind = "reopening"
-	PayIn     IncidentKind = "pay_in"
-	PayOut    IncidentKind = "pay_out"
-	// Count and NoSale open a drawer, and move no money.
-	Count  IncidentKind = "count"
-	NoSale IncidentKind = "no_sale"
-)
-
-var incidentKinds = []IncidentKind{Void, Comp, Refund, Reopening, PayIn, PayOut, Count, NoSale}
-
-// Incident is one such thing. It is reported on the day that it happens, whenever its bill is paid.
-type Incident struct {
-	Kind     IncidentKind   `json:"kind" enum:"void,comp,refund,reopening,pay_in,pay_out,count,no_sale"`
-	At       time.Time      `json:"at"`
-	Amount   money.Amount   `json:"amount"`
-	Order    string         `json:"order,omitzero" doc:"The bill's number."`
-	Lines    []IncidentLine `json:"lines,omitzero"`
-	Drawer   string         `json:"drawer,omitzero"`
-	Reason   string         `json:"reason,omitzero"`
-	By       string         `json:"by"`
-	Approver string         `json:"approver,omitzero"`
-}
-
-// IncidentLine is how much of a line an incident was about.
-type IncidentLine struct {
-	Name     string         `json:"name"`
-	NameEn   string         `json:"name_en,omitzero"`
-	Unit     string         `json:"unit,omitzero"`
-	Quantity money.Quantity `json:"quantity"`
-}
-
 // Post adds what a step, taken at a time, does to its Date. A sale counts when it is paid, and a reopening takes it
 // back out. Drawers are the Ledger's to post, since only it knows of shifts.
 func (s *Statement) Post(step *order.Step, at time.Time) {
 	s.Figures = s.Plus(Of(step))
-	s.PartPaid += step.Cash()
 	incident := Incident{At: at.UTC(), Order: step.After.Number, Reason: step.Reason, By: step.By, Approver: step.Approver}
 	switch {
 	case step.Settled != nil:
@@ -100,13 +55,33 @@ func (s *Statement) Post(step *order.Step, at time.Time) {
 		if step.Before.Status == order.Paid {
 			s.postSale(step.Before, -1)
 		}
-		incident.Kind, incident.Amount = Reopening, step.Before.Paid
-		s.note(incident)
+		for i := range step.Before.Payments {
+			s.postTaking(&step.Before.Payments[i], -1)
+		}
+		reopening := incident
+		reopening.Kind, reopening.Amount = Reopening, step.Before.Paid
+		s.note(reopening)
 	case step.Refund != nil:
 		s.postRefund(step.After, step.Refund, incident)
 	}
 	s.noteLines(Void, step.After, step.Voided, incident)
 	s.noteLines(Comp, step.After, step.Comped, incident)
+	s.noteDiscount(step, incident)
+	for i := range step.Payments {
+		s.postTaking(&step.Payments[i], 1)
+		s.notePayment(&step.Payments[i], incident)
+	}
+}
+
+// reportable reports whether Post has anything to add. Merely taking an order does not make a day need a Z.
+func reportable(step *order.Step) bool {
+	discount, _ := discountOf(step)
+	return discount > 0 || step.Settled != nil || step.Refund != nil || step.Reversed || len(step.Payments)+len(step.Voided)+len(step.Comped) > 0
+}
+
+// postTaking counts a payment as it changes hands. It is a part payment until its bill's sale is posted.
+func (s *Statement) postTaking(p *order.Payment, sign int64) {
+	s.postTender(p, sign, TenderRow{PartPaid: p.Amount - p.Change})
 }
 
 func (s *Statement) postSale(o *order.Order, sign int64) {
@@ -137,7 +112,10 @@ func (s *Statement) postSale(o *order.Order, sign int64) {
 	}
 	for i := range o.Payments {
 		p := &o.Payments[i]
-		s.postTender(p, sign, TenderRow{Count: 1, Tendered: p.Amount - p.Change - p.Tip, Tips: p.Tip, Forfeited: p.Forfeited, Received: p.Received + p.Tip})
+		kept := p.Amount - p.Change
+		s.postTender(p, sign, TenderRow{
+			Count: 1, Tendered: kept - p.Tip, Tips: p.Tip, Forfeited: p.Forfeited, Received: p.Received + p.Tip, PartPaid: -kept,
+		})
 	}
 }
 
@@ -167,36 +145,16 @@ func (s *Statement) postItem(line *order.Line, sign int64, r ItemRow) {
 func (s *Statement) postTender(p *order.Payment, sign int64, r TenderRow) {
 	r.Method, r.Name, r.NameEn, r.Kind = p.Method, p.Name, p.NameEn, p.Kind
 	r.Uncollected = r.Tendered + r.Tips - r.Forfeited - r.Refunded - r.Received
+	r.NetTaken = r.Tendered + r.Tips - r.Refunded + r.PartPaid
 	post(&s.Tenders, sign, r)
 	bump(&s.Tips, r.Tips, sign)
 	bump(&s.Received, r.Received, sign)
-	switch {
-	case p.Method == order.Cash:
-		bump(&s.PartPaid, -r.Received, sign)
-	case p.Kind == order.Account:
+	switch p.Kind {
+	case order.External: // It brings in all that it is charged, as cash does.
+	case order.Account:
 		bump(&s.OnAccount, r.Uncollected, sign)
-	case p.Kind == order.Voucher:
+	case order.Voucher:
 		bump(&s.Shortfall, r.Uncollected, sign)
-	}
-}
-
-func (s *Statement) noteLines(kind IncidentKind, o *order.Order, ids []string, incident Incident) {
-	if len(ids) == 0 {
-		return
-	}
-	incident.Kind = kind
-	for _, id := range ids {
-		line := o.Line(id)
-		incident.Amount += line.Amount
-		incident.Lines = append(incident.Lines, IncidentLine{line.Name, line.NameEn, line.Unit, line.Quantity})
-	}
-	s.note(incident)
-}
-
-func (s *Statement) note(incident Incident) {
-	post(&s.IncidentTotals, 1, IncidentRow{incident.Kind, 1, incident.Amount})
-	if len(s.Incidents) < MaxIncidents {
-		s.Incidents = append(s.Incidents, incident)
 	}
 }
 
@@ -216,7 +174,6 @@ func (s *Statement) Add(o *Statement) {
 	s.Shortfall += o.Shortfall
 	s.Tips += o.Tips
 	s.Received += o.Received
-	s.PartPaid += o.PartPaid
 
 	postAll(&s.Tenders, o.Tenders)
 	postAll(&s.Items, o.Items)

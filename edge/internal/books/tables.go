@@ -127,9 +127,10 @@ func (w wording) statement(r *Report) table {
 
 func (w wording) tenders(r *Report) table {
 	t := w.table("收款方式|Tenders", "方式|Tender", "笔数|Count", "收款|Tendered", "小费|Tips", "退款|Refunded",
-		"券超出部分|Voucher unused", "未收|Not brought in", "实收|Received")
+		"券超出部分|Voucher unused", "未收|Not brought in", "未结账单变动|Change on open bills", "收款净额|Net taken", "实收|Received")
 	for _, p := range r.Tenders {
-		t.add(cmp.Or(w.say(p.Name, p.NameEn), w.say("现金", "Cash")), p.Count, p.Tendered, p.Tips, p.Refunded, p.Forfeited, p.Uncollected, p.Received)
+		t.add(cmp.Or(w.say(p.Name, p.NameEn), w.say("现金", "Cash")), p.Count, p.Tendered, p.Tips, p.Refunded, p.Forfeited, p.Uncollected,
+			p.PartPaid, p.NetTaken, p.Received)
 	}
 	return t
 }
@@ -191,7 +192,6 @@ func (w wording) drawers(r *Report) table {
 		t.some(w.say("其中未开班时", "Of which with no shift open"), d.Outside)
 		t.some(w.say("长短款", "Over or short"), d.OverShort)
 	}
-	t.some(w.say("未结账单的现金变动", "Change in cash on open bills"), r.PartPaid)
 	return t
 }
 
@@ -208,6 +208,7 @@ func (w wording) shifts(r *Report) table {
 func (w wording) incident(kind report.IncidentKind) string {
 	return map[report.IncidentKind]string{
 		report.Void: w.say("退菜", "Void"), report.Comp: w.say("赠送", "Comp"), report.Refund: w.say("退款", "Refund"),
+		report.Discount: w.say("手动优惠", "Discount"), report.WriteOff: w.say("抹零", "Written off"), report.OnAccount: w.say("挂账", "On account"),
 		report.Reopening: w.say("反结账", "Reopened"), report.PayIn: w.say("存入", "Paid in"), report.PayOut: w.say("支出", "Paid out"),
 		report.Count: w.say("开箱点钞", "Opened to count"), report.NoSale: w.say("无交易开箱", "No sale"),
 	}[kind]
@@ -225,7 +226,8 @@ func (w wording) incidentTotals(r *Report) table {
 }
 
 func (w wording) incidents(r *Report) table {
-	t := w.table("操作明细|Who and why", "操作|Kind", "时间|Time", "单号|Order", "菜品|Items", "原因|Reason", "操作员|Staff", "批准|Approved by", "金额|Amount")
+	t := w.table("操作明细|Who and why", "操作|Kind", "时间|Time", "单号|Order", "菜品|Items", "原因|Reason", "方式|Tender", "凭证号|Reference",
+		"操作员|Staff", "批准|Approved by", "金额|Amount")
 	all := slices.Concat(r.Incidents, r.NoSales)
 	slices.SortStableFunc(all, func(a, b report.Incident) int { return a.At.Compare(b.At) })
 	for _, i := range all {
@@ -233,7 +235,8 @@ func (w wording) incidents(r *Report) table {
 		for n, line := range i.Lines {
 			lines[n] = w.say(line.Name, line.NameEn) + " x" + line.Quantity.String() + line.Unit
 		}
-		t.add(w.incident(i.Kind), w.local(i.At), i.Order, strings.Join(lines, ", "), i.Reason, i.By, i.Approver, i.Amount)
+		t.add(w.incident(i.Kind), w.local(i.At), i.Order, strings.Join(lines, ", "), i.Reason, w.say(i.Tender.Name, i.Tender.NameEn), i.Tender.Reference,
+			i.By, i.Approver, i.Amount)
 	}
 	if len(r.Incidents) == report.MaxIncidents {
 		t.sum(fmt.Sprintf(w.say("仅列出前 %d 条", "Only the first %d are listed"), report.MaxIncidents))

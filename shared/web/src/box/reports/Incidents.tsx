@@ -5,7 +5,7 @@ import { moment, type Report } from "./books";
 import { Part } from "./Figures";
 import { LongTable } from "./LongTable";
 
-/** Voids, comps, refunds and what opened the drawer: who did each, and why. */
+/** Voids, comps, discounts, sales on account, refunds and what opened the drawer: who did each, and why. */
 export function Incidents({ report }: { report: Report }) {
   const words = t().day;
   const { incidents, incident_totals: totals, no_sales: noSales } = report;
@@ -34,9 +34,9 @@ export function Incidents({ report }: { report: Report }) {
           },
           {
             heading: words.why,
-            cell: ({ reason, lines }) => (
+            cell: ({ reason, lines, tender }) => (
               <>
-                {reason}
+                {tender ? [named(tender), tender.reference].filter(Boolean).join(" · ") : reason}
                 <small class="soft">
                   {lines?.map((line) => `${named(line)} ×${line.quantity}${line.unit ?? ""}`).join(t().common.comma)}
                 </small>

@@ -39,6 +39,26 @@ function Breakdown<Row>({ title, rows, columns }: { title: string; rows: Row[]; 
   );
 }
 
+/** The tenders that changed hands for more, or less, than the paid bills show. */
+function PartPayments({ report }: { report: Report }) {
+  const words = t().day;
+  const rows = report.tenders.filter((row) => row.part_paid !== 0);
+  if (rows.length === 0) return null;
+  return (
+    <Part title={words.partPayments}>
+      <LongTable
+        rows={rows}
+        columns={[
+          { heading: words.tender, cell: (row) => named(row) || words.cash },
+          { heading: words.partPaid, end: true, cell: (row) => formatMoney(row.part_paid, report) },
+          { heading: words.netTaken, end: true, cell: (row) => <strong>{formatMoney(row.net_taken, report)}</strong> },
+        ]}
+      />
+      <p class="soft">{words.netTakenHint}</p>
+    </Part>
+  );
+}
+
 function DrawerFigures({ report }: { report: Report }) {
   const words = t().day;
   if (report.drawers.length === 0) return null;
@@ -54,7 +74,6 @@ function DrawerFigures({ report }: { report: Report }) {
             />
           </div>
         ))}
-        <Figures currency={report} figures={[[words.partPaid, report.part_paid]]} />
       </div>
     </Part>
   );
@@ -99,6 +118,7 @@ export function Sheet({ report }: { report: Report }) {
           { heading: words.received, end: true, cell: (row) => <strong>{money(row.received)}</strong> },
         ]}
       />
+      <PartPayments report={report} />
       <div class="report-pair">
         <DrawerFigures report={report} />
         <Breakdown
