@@ -67,14 +67,23 @@ func (g *gadget) set(name, value string) {
 func (g *gadget) plug(socket int) {
 	g.t.Helper()
 	g.serving.Wait()
+	// The host must have seen the last device go, and have configured this one: until then, its endpoints come and go.
+	g.awaitHost(socket, false)
 	g.set("UDC", fmt.Sprint("dummy_udc.", socket))
-	// The device side cannot be opened until the host has configured it.
+	g.awaitHost(socket, true)
 	link, err := g.open()
-	for start := time.Now(); errors.Is(err, unix.ENODEV) && time.Since(start) < time.Minute; link, err = g.open() {
-		time.Sleep(10 * time.Millisecond)
-	}
 	must(g.t, err)
 	g.serving.Go(func() { g.Serve(link) })
+}
+
+func (g *gadget) awaitHost(socket int, configured bool) {
+	g.t.Helper()
+	for start := time.Now(); time.Since(start) < time.Minute; time.Sleep(10 * time.Millisecond) {
+		if _, err := os.Stat(fmt.Sprintf("/sys/bus/usb/devices/%d-1:1.0", socket+1)); (err == nil) == configured {
+			return
+		}
+	}
+	g.t.Fatalf("the host did not notice the change at socket %d", socket)
 }
 
 // unplug may be called from any goroutine, and when the printer is not plugged in.
