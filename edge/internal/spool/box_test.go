@@ -116,8 +116,8 @@ func (b *box) open(printers []string) {
 	rights := map[string][]auth.Right{"cashier": {Watch, Reprint, auth.ReadMetrics}, "cook": {Watch}, "manager": {auth.All}}
 	b.server = api.New(api.Config{Log: log, Metrics: metrics, Authenticate: func(_ context.Context, token string) (auth.Actor, error) {
 		return auth.Actor{ID: token, Name: token, Device: token + "'s till", Rights: rights[token]}, nil
-	}, Approver: func(_ *auth.Call, approval string) *auth.Actor {
-		return &auth.Actor{Name: approval, Rights: rights[approval]}
+	}, Approval: func(_ *auth.Call, approval string) *auth.Approval {
+		return &auth.Approval{By: auth.Actor{Name: approval, Rights: rights[approval]}, For: NoSale}
 	}})
 	b.Routes(b.server)
 	hub.Routes(b.server, log, func(*auth.Call) bool { return true })
