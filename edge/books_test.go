@@ -164,14 +164,14 @@ func TestPartPaymentsAndWhatWasLetOffAreOnPaperAndInTheExport(t *testing.T) {
 		must(t, err)
 		text = wordsOn(tickets[n-1].Bytes)
 	}
-	contains(t, text, "Card x0 0.00 Change on open bills 20.00 Net taken 20.00", "Discount x1 5.00 Written off x1 1.00 On account x1 44.00",
+	contains(t, text, "Card x0 0.00 On open bills 20.00 Net taken 20.00", "Discount x1 5.00 Written off x1 1.00 On account x1 44.00",
 		"Order: 20270102001 Reason: regular Staff: test", "Tender: Tab Reference: Room 12 Staff: test")
 
 	file, err := excelize.OpenReader(bytes.NewReader(get[[]byte](b.caller, "GET /v1/reports/z/0001/xlsx", nil)))
 	must(t, err)
 	t.Cleanup(func() { must(t, file.Close()) })
 	for sheet, want := range map[string][]string{
-		"Tenders":     {"Change on open bills Net taken Received", "[Card 0 0.00 0.00 0.00 0.00 0.00 20.00 20.00 0.00]"},
+		"Tenders":     {"On open bills Net taken Received", "[Card 0 0.00 0.00 0.00 0.00 0.00 20.00 20.00 0.00]"},
 		"Who and why": {"[Discount 2027-01-02 12:00 20270102001 regular test 5.00]", "20270102001 test 1.00]", "20270102001 Tab Room 12 test 44.00]"},
 	} {
 		rows, err := file.GetRows(sheet)

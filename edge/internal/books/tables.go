@@ -127,7 +127,7 @@ func (w wording) statement(r *Report) table {
 
 func (w wording) tenders(r *Report) table {
 	t := w.table("收款方式|Tenders", "方式|Tender", "笔数|Count", "收款|Tendered", "小费|Tips", "退款|Refunded",
-		"券超出部分|Voucher unused", "未收|Not brought in", "未结账单变动|Change on open bills", "收款净额|Net taken", "实收|Received")
+		"券超出部分|Voucher unused", "未收|Not brought in", "未结账单变动|On open bills", "收款净额|Net taken", "实收|Received")
 	for _, p := range r.Tenders {
 		t.add(cmp.Or(w.say(p.Name, p.NameEn), w.say("现金", "Cash")), p.Count, p.Tendered, p.Tips, p.Refunded, p.Forfeited, p.Uncollected,
 			p.PartPaid, p.NetTaken, p.Received)

@@ -109,7 +109,7 @@ const en = {
     count: "Count",
     tendered: "Tendered",
     partPayments: "Part payments",
-    partPaid: "Change on open bills",
+    partPaid: "On open bills",
     netTaken: "Net taken",
     netTakenHint:
       "Part payments count as received once their bill is paid. Compare Net taken with the card terminal or the drawer.",
