@@ -3,6 +3,8 @@ import { speak } from "./language";
 import { type Program, serve } from "./programs";
 
 interface Fixtures {
+  /** Has the steps name buttons in the test's locale. */
+  language: undefined;
   /** Starts a program that is stopped when the test ends. */
   start: typeof serve;
   /** The demo restaurant. */
@@ -22,8 +24,9 @@ function faultsOf(context: BrowserContext) {
 }
 
 export const test = base.extend<Fixtures>({
-  async context({ context, locale }, use) {
-    speak(locale);
+  language: [({ locale }, use) => use(speak(locale)), { auto: true }],
+
+  async context({ context }, use) {
     const faults = faultsOf(context);
     await use(context);
     expect(faults).toEqual([]);

@@ -5,7 +5,7 @@ import { catalogues } from "../../src/i18n/catalogues";
 let spoken = catalogues.en;
 
 /** A worker runs one test at a time, and the fixtures call this before each. */
-export function speak(locale = "en") {
+export function speak(locale = "en"): undefined {
   spoken = catalogues[locale.startsWith("zh") ? "zh" : "en"];
 }
 
