@@ -237,7 +237,7 @@ func TestDaysCloseByThemselves(t *testing.T) {
 func TestARolledBackDatabaseRepeatsNoZNumber(t *testing.T) {
 	b := newBox(t)
 	b.sell()
-	restore := b.snapshot("tillbox.db")
+	restore := b.snapshot()
 	b.start()
 	b.sell()
 	equal(t, b.closeDay().Closing.Number, "0001")
@@ -296,7 +296,7 @@ func TestTheBooksAreStoredAndVerified(t *testing.T) {
 	b.closeDay()
 	b.sell()
 	b.day("")
-	restore := b.snapshot("tillbox.db")
+	restore := b.snapshot()
 
 	for statement, want := range map[string]string{
 		`UPDATE books SET document = CAST(replace(document, '3600', '3500') AS BLOB)`:   "the stored books are not",

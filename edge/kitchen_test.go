@@ -107,7 +107,7 @@ func TestHeldLinesReachTheKitchenOnlyWhenCalledFor(t *testing.T) {
 
 	equal(t, c.cookView(), []string{"A1: 1 Rice", "A1: 1 Fish (rush)"})
 	c.nextSlip("kitchen", "米饭 x1")
-	c.nextSlip("kitchen", "叫起", "水煮鱼 x1")
+	c.nextSlip("kitchen", "起菜", "水煮鱼 x1")
 	c.nextSlip("kitchen", "催菜", "催 水煮鱼 x1")
 }
 

@@ -56,7 +56,7 @@ func (c caller) story(o order.Order) (story []string) {
 	for _, m := range get[sales.Timeline](c, "GET /v1/orders/"+o.ID+"/timeline", nil).Moments {
 		line := fmt.Sprintf("%s by %s/%s (%s%s):", strings.TrimPrefix(string(m.Act), "order."), m.By, m.Approver, m.Reason, m.Other)
 		for _, l := range m.Lines {
-			line += fmt.Sprint(" ", l.Quantity, " ", l.NameEn) //nolint:modernize // A few lines.
+			line += fmt.Sprint(" ", l.Quantity, " ", l.NameEn)
 		}
 		story = append(story, fmt.Sprint(strings.NewReplacer("/ ", " ", " ()", "").Replace(strings.Replace(line, "/ ()", "", 1)), " = ", m.Total))
 	}

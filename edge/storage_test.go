@@ -16,10 +16,10 @@ import (
 	"github.com/tillbox/tillbox/shared/sqlite"
 )
 
-// snapshot copies a stopped box's file, and returns the function that puts the copy back.
-func (b *box) snapshot(name string) (restore func()) {
+// snapshot copies a stopped box's database, and returns the function that puts the copy back.
+func (b *box) snapshot() (restore func()) {
 	b.stop()
-	path := filepath.Join(b.cfg.Dir, name)
+	path := filepath.Join(b.cfg.Dir, "tillbox.db")
 	data, err := os.ReadFile(path)
 	must(b.t, err)
 	return func() { must(b.t, os.WriteFile(path, data, 0o600)) }
@@ -35,7 +35,7 @@ func (b *box) tamper(statement string) {
 func TestARolledBackDatabaseRepeatsNoNumber(t *testing.T) {
 	b := newBox(t)
 	b.sell()
-	restore := b.snapshot("tillbox.db")
+	restore := b.snapshot()
 	b.start()
 	equal(t, b.sell().Number, "20270102002")
 	b.stop()
@@ -73,7 +73,7 @@ func TestVerifyFindsWhatDoesNotMatchTheJournal(t *testing.T) {
 	b := newBox(t)
 	b.sell()
 	b.place(`{"table":"1","lines":[{"item":"fish","quantity":1}]}`)
-	restore := b.snapshot("tillbox.db")
+	restore := b.snapshot()
 	for statement, finding := range map[string]string{
 		`UPDATE orders SET words = '' WHERE count = 1`:                                 "20270102001 is not what the journal says",
 		`UPDATE orders SET document = CAST(replace(document, '5000', '3600') AS BLOB)`: "is not what the journal says",

@@ -59,7 +59,7 @@ func newSlip(n *notice, dishes []Dish, settings store.Settings) *slip {
 func (s *slip) order(t *Ticket) ticket.Ticket {
 	heading := ticket.Row{Text: s.guest, Size: ticket.Large, Bold: true}
 	if t.Called {
-		heading.Right = s.Pick("叫起", "FIRE")
+		heading.Right = s.Pick("起菜", "FIRE")
 	} else if t.Further {
 		heading.Right = s.Pick("加菜", "ADD")
 	}

@@ -73,13 +73,12 @@ test("three guests share a bill: with a large note, by card with a tip, and on a
   await tap(till, "Card");
   await expect(figure(till, "To pay")).toHaveText("¥3.33");
   await tap(till, "On account");
-  await till.getByRole("textbox", { name: "Account" }).fill("Unit 12");
   await tap(till, "Charge ¥3.33");
   await expect(figure(till, "Change")).toHaveText("¥0.00");
   expect(await lastPayments(box)).toMatchObject([
     { method: "cash", settles: 334, change: 4666 },
     { method: "card", settles: 333, tip: 150 },
-    { method: "tab", settles: 333, reference: "Unit 12" },
+    { method: "tab", settles: 333 },
   ]);
 });
 

@@ -124,6 +124,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/drawer/openings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Open this till's drawer with no sale, which needs the right drawer.open or an approval */
+        post: operations["openDrawer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/drawers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** This till's drawer, and the open shifts */
+        get: operations["getDrawers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/events": {
         parameters: {
             query?: never;
@@ -141,6 +175,40 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/kitchen/pass/recall": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Bring tickets back to the pass */
+        post: operations["recallAtPass"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/kitchen/pass/serve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mark tickets as made and handed over */
+        post: operations["serveAtPass"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/kitchen/tickets": {
         parameters: {
             query?: never;
@@ -148,7 +216,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Tickets that are still to be made */
+        /** Tickets that are to be made, or just have been */
         get: operations["listTickets"];
         put?: never;
         post?: never;
@@ -175,6 +243,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/kitchen/tickets/{id}/lines/{line}/bump": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mark one line of a ticket as made */
+        post: operations["bumpDish"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/kitchen/tickets/{id}/lines/{line}/recall": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mark one line of a ticket as not made after all */
+        post: operations["recallDish"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/kitchen/tickets/{id}/recall": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Mark a ticket as not made after all */
+        post: operations["recall"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/link": {
         parameters: {
             query?: never;
@@ -187,6 +306,24 @@ export interface paths {
         put?: never;
         /** Join HQ as the store that a code names */
         post: operations["join"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/logo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The logo on receipts */
+        get: operations["getLogo"];
+        /** Replace or remove the logo on receipts */
+        put: operations["putLogo"];
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -227,6 +364,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/menu.csv": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The menu as a file that can be imported again */
+        get: operations["exportMenuCSV"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/menu.xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The menu as a file that can be imported again */
+        get: operations["exportMenuXLSX"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/menu/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add, replace, remove and reorder items, all or none */
+        post: operations["changeMenu"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/menu/imports": {
         parameters: {
             query?: never;
@@ -236,8 +424,25 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Add and update items from a file, all or none */
+        /** Add and update items from a CSV or xlsx file, all or none */
         post: operations["importMenu"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/menu/renamings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Rename a category */
+        post: operations["renameCategory"];
         delete?: never;
         options?: never;
         head?: never;
@@ -551,6 +756,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/pickup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The numbers that are being prepared, or are ready */
+        get: operations["getPickup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/print-jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The latest tickets, and where each stands */
+        get: operations["listPrintJobs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/print-jobs/clear": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Drop the tickets that wait for a station's printer */
+        post: operations["clearPrintQueue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/print-jobs/{id}/dismiss": {
         parameters: {
             query?: never;
@@ -595,6 +851,76 @@ export interface paths {
         /** Each printer's state, and the tickets that may not have printed */
         get: operations["listPrinters"];
         put?: never;
+        /** Give a station a printer or a backup, in place of the one that it has */
+        post: operations["addPrinter"];
+        /** Take away a station's printers, or only its backup */
+        delete: operations["removePrinter"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/printers/redirects": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Send a station's tickets to the printer of another, or stop doing so */
+        put: operations["redirectStation"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/printers/setup": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Each station's printers, the devices that were found, and the profiles */
+        get: operations["getPrinterSetup"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/printers/tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Print a test page, and wait for what becomes of it */
+        post: operations["testPrinter"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/printers/tills": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Give a till its own receipt printer and drawer */
+        put: operations["bindTill"];
         post?: never;
         delete?: never;
         options?: never;
@@ -636,6 +962,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/refund-quotes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** What a refund would give back, with nothing stored */
+        post: operations["quoteRefund"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/reports/day": {
         parameters: {
             query?: never;
@@ -643,8 +986,145 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** A business day's sales */
+        /** A business day, closed or not */
         get: operations["dayReport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reports/day/xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A business day as a spreadsheet */
+        get: operations["exportDay"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reports/x": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What a Z report would hold now */
+        get: operations["xReport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reports/x/print": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Print an X report */
+        post: operations["printX"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reports/x/xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** An X report as a spreadsheet */
+        get: operations["exportX"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reports/z": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The latest Z reports */
+        get: operations["listZReports"];
+        put?: never;
+        /** Close the day with a Z report, and print it. It needs the right reports.close_day, or an approval */
+        post: operations["closeDay"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reports/z/{number}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A Z report */
+        get: operations["zReport"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reports/z/{number}/print": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Print a Z report. A second copy is marked */
+        post: operations["printZ"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/reports/z/{number}/xlsx": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A Z report as a spreadsheet */
+        get: operations["exportZ"];
         put?: never;
         post?: never;
         delete?: never;
@@ -760,6 +1240,92 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/shifts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The latest closed shifts */
+        get: operations["listShifts"];
+        put?: never;
+        /** Open a shift at this till's drawer */
+        post: operations["openShift"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/shifts/{id}/close": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Say what the drawer holds. Only the answer says what it should */
+        post: operations["closeShift"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/shifts/{id}/count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Open the drawer, to count it */
+        post: operations["startCount"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/shifts/{id}/pay-ins": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Put cash into the drawer */
+        post: operations["payIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/shifts/{id}/pay-outs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Take cash out of the drawer */
+        post: operations["payOut"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/staff": {
         parameters: {
             query?: never;
@@ -791,6 +1357,41 @@ export interface paths {
         post?: never;
         /** Remove one of the staff */
         delete: operations["removeMember"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/stock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** What remains of each item that is limited */
+        get: operations["getStock"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/stock/{item}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /** Mark an item sold out, or count it down */
+        put: operations["limitStock"];
+        post?: never;
+        /** Lift an item's limit */
+        delete: operations["liftStock"];
         options?: never;
         head?: never;
         patch?: never;
@@ -850,19 +1451,23 @@ export interface components {
             write_offs: components["schemas"]["WriteOff"][];
         };
         Board: {
+            /** @description Those made in the last hour, likewise. */
+            made: components["schemas"]["Ticket"][];
             /**
              * Format: date-time
              * @description The box's clock, by which to age the tickets.
              */
             now: string;
-            /** @description Oldest first: the latest 500 of the last 12 hours. */
+            /** @description Those still to be made, oldest first: the latest 500 of the last 12 hours. */
             tickets: components["schemas"]["Ticket"][];
         };
         "BodyStruct {}Body": Record<string, never>;
-        Bumped: {
-            id: string;
-        };
         Cart: {
+            /**
+             * Format: int64
+             * @description The most of the bill that a cash payment is to pay. The rest of it is change.
+             */
+            cash_part?: number;
             /**
              * Format: int64
              * @description How many guests.
@@ -885,12 +1490,34 @@ export interface components {
             /** @description Any label. */
             table?: string;
         };
+        CellChange: {
+            column: string;
+            from: string;
+            to: string;
+        };
+        Change: {
+            /** @description New items. A code that is in use is refused. */
+            add?: components["schemas"]["Item"][];
+            /** @description The same for categories, by name. */
+            categories?: string[];
+            /** @description These items, by code, take the places that they hold between them in this order. */
+            order?: string[];
+            /** @description Each replaces the item with its code, or is added. */
+            put?: components["schemas"]["Item"][];
+            /** @description Codes. */
+            remove?: string[];
+        };
         Checkout: {
             /**
              * Format: int64
              * @description What the guest hands over or is charged, with any tip.
              */
             amount: number;
+            /**
+             * Format: int64
+             * @description The most of the bill that a cash payment is to pay. The rest of it is change.
+             */
+            cash_part?: number;
             /** @description A wallet's payment code. */
             code?: string;
             /** @example cash */
@@ -913,6 +1540,107 @@ export interface components {
             /** Format: int64 */
             price?: number;
         };
+        ClearedQueue: {
+            station: string;
+            /** Format: int64 */
+            tickets: number;
+        };
+        ClosedShift: {
+            approver?: string;
+            /** Format: date-time */
+            closed_at?: string;
+            closed_by?: string;
+            /** Format: int64 */
+            counted: number;
+            currency: string;
+            /** @description The business date that its over or short counts on. */
+            date?: string;
+            /** Format: int64 */
+            digits: number;
+            drawer: string;
+            /**
+             * Format: int64
+             * @description What the drawer should hold.
+             */
+            expected: number;
+            /** Format: int64 */
+            float: number;
+            id: string;
+            note?: string;
+            /** Format: date-time */
+            opened_at: string;
+            opened_by: string;
+            /**
+             * Format: int64
+             * @description Counted, less Expected.
+             */
+            over_short: number;
+            /** Format: int64 */
+            paid_in: number;
+            /** Format: int64 */
+            paid_out: number;
+            /**
+             * Format: int64
+             * @description To guests, by refunds and reopenings.
+             */
+            returned: number;
+            /**
+             * Format: int64
+             * @description From guests, with tips and without change.
+             */
+            taken: number;
+        };
+        ClosedShifts: {
+            /** @description There are older ones. */
+            more: boolean;
+            shifts: components["schemas"]["ClosedShift"][];
+        };
+        Closing: {
+            approver?: string;
+            /** Format: date-time */
+            at: string;
+            /** @description Left out if the day closed by itself. */
+            by?: string;
+            /** @description Z reports are numbered with no gaps. */
+            number: string;
+            /**
+             * Format: int64
+             * @description How many carried over.
+             */
+            open_bills: number;
+            /** @description The drawers that had not been counted. */
+            open_shifts: string[];
+            /**
+             * Format: int64
+             * @description The journal position up to which it holds all of its date that no earlier Z does.
+             */
+            through: number;
+        };
+        Collection: {
+            /**
+             * Format: int64
+             * @description What to charge by any way but cash, with the tip.
+             */
+            amount: number;
+            /**
+             * Format: int64
+             * @description What to ask for in cash: rounded, and with the tip.
+             */
+            cash: number;
+            /**
+             * Format: int64
+             * @description How much of the bill that cash pays, unless it settles the bill.
+             */
+            cash_part?: number;
+            /** @description It settles the bill. */
+            last: boolean;
+            /** @description By method, the face value of one voucher, of two, and so on up to as many as the payment can use. */
+            vouchers?: {
+                [key: string]: number[];
+            };
+            /** Format: int64 */
+            write_off?: number;
+        };
         Component: {
             item: string;
             name: string;
@@ -926,24 +1654,94 @@ export interface components {
             reason: string;
         };
         Day: {
+            /** @description Of a Z report. */
+            closing?: components["schemas"]["Closing"];
+            /** @description Its Z reports. */
+            closings: components["schemas"]["ZSummary"][];
+            /** Format: int64 */
+            comped: number;
+            /** Format: int64 */
+            covers: number;
             currency: string;
             date: string;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description The decimal places of the currency's minor unit.
+             */
             digits: number;
+            /**
+             * Format: int64
+             * @description By the staff.
+             */
+            discounted: number;
+            drawers: components["schemas"]["DrawerRow"][];
+            /** Format: int64 */
+            fee_total: number;
+            fees: components["schemas"]["ItemRow"][];
+            /**
+             * Format: int64
+             * @description The items, before any discount.
+             */
+            gross: number;
+            hours: components["schemas"]["HourRow"][];
+            incident_totals: components["schemas"]["IncidentRow"][];
+            /** @description The first 1,000. */
+            incidents: components["schemas"]["Incident"][];
+            items: components["schemas"]["ItemRow"][];
+            /** @enum {string} */
+            kind: "day" | "x" | "z";
+            modes: components["schemas"]["ModeRow"][];
+            /** @description Each time that a drawer was opened with no sale. */
+            no_sales: components["schemas"]["Incident"][];
+            /**
+             * Format: int64
+             * @description After refunds.
+             */
+            on_account: number;
             /**
              * Format: int64
              * @description Bills paid.
              */
             orders: number;
             /** Format: int64 */
+            promoted: number;
+            promotions: components["schemas"]["PromotionRow"][];
+            /** Format: int64 */
+            received: number;
+            /** Format: int64 */
             refunded: number;
+            /**
+             * Format: int64
+             * @description What cash rounding added, or took off.
+             */
+            rounding: number;
+            /** @description Those that were closed. */
+            shifts: components["schemas"]["Shift"][];
+            /**
+             * Format: int64
+             * @description What vouchers bring in less than they paid for, after refunds.
+             */
+            shortfall: number;
             /** Format: int64 */
             tax: number;
+            /**
+             * Format: int64
+             * @description The part of the tax that went on top of prices.
+             */
+            tax_added: number;
+            taxes: components["schemas"]["TaxRow"][];
+            tenders: components["schemas"]["TenderRow"][];
+            /** Format: int64 */
+            tips: number;
             /**
              * Format: int64
              * @description Before refunds.
              */
             total: number;
+            /** @description Some of it is on no Z yet. */
+            unclosed: boolean;
+            /** Format: int64 */
+            written_off: number;
         };
         Description: {
             /**
@@ -1001,11 +1799,26 @@ export interface components {
             percent?: number;
         };
         Dish: {
+            /** @description The size, and then the modifiers. */
+            choices?: components["schemas"]["Choice"][];
+            /** Format: int64 */
+            course?: number;
+            /** @description Whom it is for, if they have moved away from the rest of the ticket. */
+            for?: components["schemas"]["Recipient"];
+            made?: boolean;
             name: string;
             name_en?: string;
             note?: string;
+            /** @description The combo or item that it comes with. */
+            part_of?: components["schemas"]["Choice"];
             /** Format: double */
             quantity: number;
+            /** @description Why it is void. */
+            reason?: string;
+            rushed?: boolean;
+            /** @description With one, the quantity is a weight. */
+            unit?: string;
+            void?: boolean;
         };
         Division: {
             /** Format: int64 */
@@ -1013,6 +1826,58 @@ export interface components {
             lines: components["schemas"]["Some"][];
             /** Format: int64 */
             version: number;
+        };
+        DrawerOpening: {
+            /** @description Empty if no approval was needed. */
+            approver: string;
+            by: string;
+            /** @description The station whose printer has the drawer. */
+            drawer: string;
+            reason: string;
+        };
+        DrawerRequest: {
+            reason: string;
+        };
+        DrawerRow: {
+            drawer: string;
+            /**
+             * Format: int64
+             * @description How much of Taken less Returned came while no shift was open.
+             */
+            outside: number;
+            /**
+             * Format: int64
+             * @description Of the shifts that were closed.
+             */
+            over_short: number;
+            /** Format: int64 */
+            paid_in: number;
+            /** Format: int64 */
+            paid_out: number;
+            /**
+             * Format: int64
+             * @description To guests, by refunds and reopenings.
+             */
+            returned: number;
+            /**
+             * Format: int64
+             * @description From guests, with tips and without change.
+             */
+            taken: number;
+        };
+        Drawers: {
+            currency: string;
+            /** Format: int64 */
+            digits: number;
+            /** @description That of the caller's till. */
+            drawer: string;
+            /**
+             * Format: int64
+             * @description The cash that this drawer has taken with no shift open, since the last Z.
+             */
+            outside: number;
+            /** @description The open ones, of every drawer. */
+            shifts: components["schemas"]["OpenShift"][];
         };
         Entry: {
             device_token: string;
@@ -1035,6 +1900,14 @@ export interface components {
              */
             tax?: number;
         };
+        FoundDevice: {
+            name: string;
+            /** @description A guess, to be confirmed with a test page. */
+            profile: string;
+            /** @description Those that use it already. */
+            stations: string[];
+            url: string;
+        };
         Group: {
             /** Format: int64 */
             max: number;
@@ -1047,18 +1920,73 @@ export interface components {
             name_en?: string;
             options: components["schemas"]["Option"][];
         };
+        Handover: {
+            tickets: string[];
+        };
         Health: {
             /** @enum {string} */
             status: "ok";
         };
+        HourRow: {
+            /** Format: int64 */
+            covers: number;
+            /** Format: int64 */
+            hour: number;
+            /** Format: int64 */
+            orders: number;
+            /** Format: int64 */
+            total: number;
+        };
         Imported: {
             /** Format: int64 */
             added: number;
+            /** @description Only in a dry run: removals, then updates, then additions. */
+            changes?: components["schemas"]["ItemChange"][];
             ignored_columns: string[];
+            /** @description Only the first sheet that holds a menu is read. */
+            ignored_sheets: string[];
+            /** Format: int64 */
+            removed: number;
             /** Format: int64 */
             unchanged: number;
             /** Format: int64 */
             updated: number;
+        };
+        Incident: {
+            /** Format: int64 */
+            amount: number;
+            approver?: string;
+            /** Format: date-time */
+            at: string;
+            by: string;
+            drawer?: string;
+            /** @enum {string} */
+            kind: "void" | "comp" | "discount" | "write_off" | "on_account" | "refund" | "reopening" | "pay_in" | "pay_out" | "count" | "no_sale";
+            lines?: components["schemas"]["IncidentLine"][];
+            /** @description The bill's number. */
+            order?: string;
+            reason?: string;
+            tender?: components["schemas"]["IncidentTender"];
+        };
+        IncidentLine: {
+            name: string;
+            name_en?: string;
+            /** Format: double */
+            quantity: number;
+            unit?: string;
+        };
+        IncidentRow: {
+            /** Format: int64 */
+            amount: number;
+            /** Format: int64 */
+            count: number;
+            /** @enum {string} */
+            kind: "void" | "comp" | "discount" | "write_off" | "on_account" | "refund" | "reopening" | "pay_in" | "pay_out" | "count" | "no_sale";
+        };
+        IncidentTender: {
+            name: string;
+            name_en?: string;
+            reference?: string;
         };
         Invitation: {
             code: string;
@@ -1094,15 +2022,57 @@ export interface components {
             price: number;
             /** @description A size's price replaces the item's. The first is the default. */
             sizes?: components["schemas"]["Option"][];
+            /** @description The kitchen, if empty. */
             station: string;
             /** Format: double */
             tax: number;
             /** @description Such as kg. With one, the item is weighed and its price is for one unit. */
             unit?: string;
         };
+        ItemChange: {
+            /** @enum {string} */
+            action: "add" | "update" | "remove";
+            cells?: components["schemas"]["CellChange"][];
+            code: string;
+            name: string;
+            name_en?: string;
+        };
+        ItemRow: {
+            /**
+             * Format: int64
+             * @description Before any discount.
+             */
+            gross: number;
+            item: string;
+            name: string;
+            name_en?: string;
+            /** Format: double */
+            quantity: number;
+            /**
+             * Format: int64
+             * @description The share of Total that was refunded.
+             */
+            refunded: number;
+            /** Format: double */
+            refunded_quantity: number;
+            /**
+             * Format: int64
+             * @description After discounts, and with tax.
+             */
+            total: number;
+            unit?: string;
+        };
         JoinRequest: {
             /** @description What tillbox-hq store add printed. */
             code: string;
+        };
+        Level: {
+            item: string;
+            /** @description Absent if the item has none. */
+            limit?: components["schemas"]["Ration"];
+        };
+        Levels: {
+            items: components["schemas"]["Level"][];
         };
         Line: {
             /**
@@ -1177,6 +2147,38 @@ export interface components {
             unit?: string;
             void?: boolean;
         };
+        ListedItem: {
+            category?: string;
+            category_en?: string;
+            code: string;
+            /** @description Of the name's pinyin: cqxm for 重庆小面. */
+            initials?: string;
+            modifiers?: components["schemas"]["Group"][];
+            name: string;
+            name_en?: string;
+            /** @description The cashier names the price. */
+            open_price?: boolean;
+            /**
+             * Format: int64
+             * @description The fee for each portion that is taken away or delivered.
+             */
+            packing?: number;
+            /** @description With parts, the item is a combo, and each part goes to its own station. */
+            parts?: components["schemas"]["Part"][];
+            /**
+             * Format: int64
+             * @description With sizes, that of the first.
+             */
+            price: number;
+            /** @description A size's price replaces the item's. The first is the default. */
+            sizes?: components["schemas"]["Option"][];
+            /** @description The kitchen, if empty. */
+            station: string;
+            /** Format: double */
+            tax: number;
+            /** @description Such as kg. With one, the item is weighed and its price is for one unit. */
+            unit?: string;
+        };
         Listing: {
             currency: string;
             /**
@@ -1184,7 +2186,11 @@ export interface components {
              * @description Decimal places of the minor unit.
              */
             digits: number;
-            items: components["schemas"]["Item"][];
+            items: components["schemas"]["ListedItem"][];
+        };
+        Logo: {
+            /** @description A PNG or JPEG file, or empty for no logo. */
+            image: string;
         };
         Markdown: {
             /** Format: int64 */
@@ -1194,6 +2200,9 @@ export interface components {
             /** Format: double */
             percent?: number;
             reason?: string;
+        };
+        Marked: {
+            id: string;
         };
         Me: {
             device?: components["schemas"]["Device"];
@@ -1238,6 +2247,16 @@ export interface components {
             name: string;
             name_en?: string;
         };
+        ModeRow: {
+            /** Format: int64 */
+            covers: number;
+            /** @enum {string} */
+            mode: "dine_in" | "takeaway" | "delivery";
+            /** Format: int64 */
+            orders: number;
+            /** Format: int64 */
+            total: number;
+        };
         Modifier: {
             group: string;
             option: string;
@@ -1281,6 +2300,11 @@ export interface components {
              */
             total: number;
         };
+        Movement: {
+            /** Format: int64 */
+            amount: number;
+            reason: string;
+        };
         Offer: {
             name: string;
             /**
@@ -1295,6 +2319,21 @@ export interface components {
             second?: number;
         };
         "OnStruct {}Body": Record<string, never>;
+        OpenShift: {
+            drawer: string;
+            /** Format: int64 */
+            float: number;
+            id: string;
+            /** Format: date-time */
+            opened_at: string;
+            opened_by: string;
+            /** Format: int64 */
+            paid_in: number;
+            /** Format: int64 */
+            paid_out: number;
+            /** @description Only for those who may read reports, so that anyone else counts blind. */
+            takings?: components["schemas"]["Takings"];
+        };
         Option: {
             /** @description For a modifier, an item that choosing it adds as a part: a combo's drink. */
             item?: string;
@@ -1302,7 +2341,7 @@ export interface components {
             name_en?: string;
             /**
              * Format: int64
-             * @description For a modifier, what it adds.
+             * @description For a modifier, what it adds, which may be negative.
              */
             price: number;
         };
@@ -1358,7 +2397,10 @@ export interface components {
              * @description How much of the total the payments have settled.
              */
             paid: number;
-            /** Format: date-time */
+            /**
+             * Format: date-time
+             * @description With the store's offset, so that its hour is the one on the store's wall.
+             */
             paid_at?: string;
             /** @description The business day that the sale counts on. */
             paid_date?: string;
@@ -1408,6 +2450,10 @@ export interface components {
             written_off?: number;
         };
         Orders: {
+            /** @description The business day that was searched. */
+            date?: string;
+            /** @description The page is full: give this as before, for older ones. */
+            next?: string;
             /**
              * Format: date-time
              * @description The box's clock, by which to age them.
@@ -1437,6 +2483,11 @@ export interface components {
              * @description The part of a voucher that the bill did not need.
              */
             forfeited?: number;
+            /**
+             * @description Left out for cash.
+             * @enum {string}
+             */
+            kind?: "external" | "account" | "voucher";
             method: string;
             /** @description Of a method that the owner defined. */
             name?: string;
@@ -1482,6 +2533,17 @@ export interface components {
             /** @description Its name. The first size, if left out. */
             size?: string;
         };
+        PickupBoard: {
+            /** @description Oldest first: the latest 60 of the last hour. */
+            preparing: components["schemas"]["PickupNumber"][];
+            /** @description Newest first, until handed over or for 10 minutes. */
+            ready: components["schemas"]["PickupNumber"][];
+        };
+        PickupNumber: {
+            call: string;
+            platform?: string;
+            platform_number?: string;
+        };
         Plan: {
             resources: components["schemas"]["Resource"][];
         };
@@ -1489,8 +2551,19 @@ export interface components {
             /** Format: date-time */
             created_at: string;
             id: string;
+            reprint: boolean;
+            /** @enum {string} */
+            state: "queued" | "sent" | "confirmed" | "unknown" | "failed";
             station: string;
             title: string;
+        };
+        PrintJobs: {
+            jobs: components["schemas"]["PrintJob"][];
+        };
+        PrintRedirect: {
+            station: string;
+            /** @description Empty to end the redirect. */
+            to: string;
         };
         PrintedLine: {
             /** @enum {string} */
@@ -1501,7 +2574,7 @@ export interface components {
              * @description How many times higher than normal.
              */
             height: number;
-            /** @description A PNG, a pixel to a dot, that is printed instead of text. */
+            /** @description A PNG that is printed instead of text. A column is 12 of its pixels wide. */
             image?: string;
             text: string;
             /**
@@ -1511,24 +2584,79 @@ export interface components {
             width: number;
         };
         Printer: {
+            backup_for: string[];
+            /** @description It cannot print, but other printers are printing all its tickets. */
+            covered: boolean;
+            /** @description More about the state, in English. */
+            detail: string;
             name: string;
             screen: boolean;
             /**
              * @description Missing stands for a station that has tickets queued, but no printer any more.
              * @enum {string}
              */
-            state: "ready" | "unreachable" | "missing";
+            state: "ready" | "paper_low" | "paper_out" | "cover_open" | "error" | "stalled" | "no_answer" | "unreachable" | "misconfigured" | "missing";
             stations: string[];
+            /** @description The oldest few of those, if it cannot print. */
+            tickets: components["schemas"]["PrintJob"][];
             url: string;
             /**
              * Format: int64
-             * @description Tickets queued.
+             * @description Tickets that have yet to print.
              */
             waiting: number;
         };
+        PrinterAssignment: {
+            /** @description Use it only while the station's own printer cannot print. */
+            backup?: boolean;
+            station: string;
+            /** @description tcp://HOST:PORT, serial:///dev/ttyS0?baud=9600, usb://VID:PID or screen:, with an optional profile=. */
+            url: string;
+        };
+        PrinterProfile: {
+            chinese: boolean;
+            /** Format: int64 */
+            columns: number;
+            cutter: boolean;
+            model: string;
+            name: string;
+            /** @description Whether anyone has seen it work on the real printer. */
+            tried: boolean;
+            vendor: string;
+        };
+        PrinterSetup: {
+            /** @description The USB printers and serial ports of the box. */
+            found: components["schemas"]["FoundDevice"][];
+            printers: components["schemas"]["StationPrinter"][];
+            /** @description Bad profile files and --printer flags. */
+            problems: string[];
+            profiles: components["schemas"]["PrinterProfile"][];
+            /** @description The stations to offer: those of the menu, and those that have a printer. */
+            stations: string[];
+            /** @description The receipt station of each device that has its own. */
+            tills: {
+                [key: string]: string;
+            };
+        };
+        PrinterSlot: {
+            backup?: boolean;
+            station: string;
+        };
+        PrinterTest: {
+            /** @description Whether the printer tells its status. If not, no alarm can say that it is out of paper. */
+            answers: boolean;
+            detail: string;
+            /** @enum {string} */
+            outcome: "confirmed" | "sent" | "unknown" | "failed";
+            /** @enum {string} */
+            state: "ready" | "paper_low" | "paper_out" | "cover_open" | "error" | "stalled" | "no_answer" | "unreachable" | "misconfigured";
+        };
         Printers: {
             printers: components["schemas"]["Printer"][];
-            /** @description Tickets for a person to reprint or dismiss, newest first: those that may not have printed, and those of a missing printer. */
+            /** @description Bad profile files and --printer flags. */
+            problems: string[];
+            redirects: components["schemas"]["PrintRedirect"][];
+            /** @description Tickets that may not have printed, for a person to reprint or dismiss, newest first. */
             unknown: components["schemas"]["PrintJob"][];
         };
         Printout: {
@@ -1589,7 +2717,17 @@ export interface components {
             /** @description Of the business date; Sunday is 0. With none, every day. */
             weekdays?: number[];
         };
+        PromotionRow: {
+            /** Format: int64 */
+            amount: number;
+            name: string;
+        };
         Question: {
+            /**
+             * Format: int64
+             * @description The most of the bill that a cash payment is to pay. The rest of it is change.
+             */
+            cash_part?: number;
             /**
              * Format: int64
              * @description How many guests.
@@ -1607,17 +2745,32 @@ export interface components {
             note?: string;
             /** @description The open bill to add the cart to, instead of the table's. */
             order?: string;
+            /**
+             * Format: int64
+             * @description How much of the bill the next payment is for, instead of a share.
+             */
+            part?: number;
             payments?: components["schemas"]["Tender"][];
             /** @description Who delivers. */
             platform?: string;
             platform_number?: string;
             /**
              * Format: int64
-             * @description How many equal shares to work out.
+             * @description Into how many equal shares to divide what is due. The next payment is the first.
              */
             shares?: number;
             /** @description Any label. */
             table?: string;
+            /** Format: int64 */
+            tip?: number;
+            /**
+             * Format: int64
+             * @description It counts only if the next payment is the last.
+             */
+            write_off?: number;
+        };
+        QueueClearing: {
+            station: string;
         };
         Quote: {
             /** @description It was split off or reopened, so orders for its table do not join it. */
@@ -1662,6 +2815,7 @@ export interface components {
              * @enum {string}
              */
             mode?: "dine_in" | "takeaway" | "delivery";
+            next: components["schemas"]["Collection"];
             note?: string;
             /** @description The business date and the day's count: 20270102001. */
             number: string;
@@ -1672,7 +2826,10 @@ export interface components {
              * @description How much of the total the payments have settled.
              */
             paid: number;
-            /** Format: date-time */
+            /**
+             * Format: date-time
+             * @description With the store's offset, so that its hour is the one on the store's wall.
+             */
             paid_at?: string;
             /** @description The business day that the sale counts on. */
             paid_date?: string;
@@ -1721,12 +2878,47 @@ export interface components {
             /** Format: int64 */
             written_off?: number;
         };
+        Ration: {
+            /**
+             * Format: double
+             * @description What remains at the start of each later business day.
+             */
+            daily?: number;
+            /**
+             * Format: double
+             * @description 0 is sold out.
+             */
+            remaining: number;
+            /** @description The limit is lifted when this business day ends. */
+            today_only?: boolean;
+        };
         Rebate: {
             name: string;
             /** Format: int64 */
             off: number;
             /** Format: int64 */
             over: number;
+        };
+        Recipient: {
+            call: string;
+            /**
+             * Format: int64
+             * @description How many guests.
+             */
+            covers?: number;
+            /**
+             * @description dine_in, if left out.
+             * @enum {string}
+             */
+            mode?: "dine_in" | "takeaway" | "delivery";
+            note?: string;
+            number: string;
+            order: string;
+            /** @description Who delivers. */
+            platform?: string;
+            platform_number?: string;
+            /** @description Any label. */
+            table?: string;
         };
         Refund: {
             /**
@@ -1741,6 +2933,11 @@ export interface components {
             reason: string;
             returns: components["schemas"]["Return"][];
         };
+        RefundQuestion: {
+            /** @description All that is left, if left out. */
+            lines?: components["schemas"]["Some"][];
+            order: string;
+        };
         RefundedLine: {
             id: string;
             /** Format: double */
@@ -1750,10 +2947,104 @@ export interface components {
             /** Format: int64 */
             total: number;
         };
+        Renaming: {
+            category: string;
+            /** @description If another category has it, the two become one. */
+            name: string;
+            name_en?: string;
+        };
         Repayment: {
-            /** @description All that is left, if left out. */
+            /** @description All that is left. */
+            all?: boolean;
+            /** @description Give these, or all. */
             lines?: components["schemas"]["Some"][];
             reason: string;
+        };
+        Report: {
+            /** @description Of a Z report. */
+            closing?: components["schemas"]["Closing"];
+            /** Format: int64 */
+            comped: number;
+            /** Format: int64 */
+            covers: number;
+            currency: string;
+            date: string;
+            /**
+             * Format: int64
+             * @description The decimal places of the currency's minor unit.
+             */
+            digits: number;
+            /**
+             * Format: int64
+             * @description By the staff.
+             */
+            discounted: number;
+            drawers: components["schemas"]["DrawerRow"][];
+            /** Format: int64 */
+            fee_total: number;
+            fees: components["schemas"]["ItemRow"][];
+            /**
+             * Format: int64
+             * @description The items, before any discount.
+             */
+            gross: number;
+            hours: components["schemas"]["HourRow"][];
+            incident_totals: components["schemas"]["IncidentRow"][];
+            /** @description The first 1,000. */
+            incidents: components["schemas"]["Incident"][];
+            items: components["schemas"]["ItemRow"][];
+            /** @enum {string} */
+            kind: "day" | "x" | "z";
+            modes: components["schemas"]["ModeRow"][];
+            /** @description Each time that a drawer was opened with no sale. */
+            no_sales: components["schemas"]["Incident"][];
+            /**
+             * Format: int64
+             * @description After refunds.
+             */
+            on_account: number;
+            /**
+             * Format: int64
+             * @description Bills paid.
+             */
+            orders: number;
+            /** Format: int64 */
+            promoted: number;
+            promotions: components["schemas"]["PromotionRow"][];
+            /** Format: int64 */
+            received: number;
+            /** Format: int64 */
+            refunded: number;
+            /**
+             * Format: int64
+             * @description What cash rounding added, or took off.
+             */
+            rounding: number;
+            /** @description Those that were closed. */
+            shifts: components["schemas"]["Shift"][];
+            /**
+             * Format: int64
+             * @description What vouchers bring in less than they paid for, after refunds.
+             */
+            shortfall: number;
+            /** Format: int64 */
+            tax: number;
+            /**
+             * Format: int64
+             * @description The part of the tax that went on top of prices.
+             */
+            tax_added: number;
+            taxes: components["schemas"]["TaxRow"][];
+            tenders: components["schemas"]["TenderRow"][];
+            /** Format: int64 */
+            tips: number;
+            /**
+             * Format: int64
+             * @description Before refunds.
+             */
+            total: number;
+            /** Format: int64 */
+            written_off: number;
         };
         Resource: {
             /** @description Such as upstairs. */
@@ -1782,11 +3073,6 @@ export interface components {
              * @description What the store gives up.
              */
             received: number;
-            /**
-             * Format: int64
-             * @description How much of the lines' totals it stands for.
-             */
-            settles: number;
         };
         Round: {
             lines: components["schemas"]["Pick"][];
@@ -1850,6 +3136,64 @@ export interface components {
             /** @description Nobody has used the set-up link yet. */
             needed: boolean;
         };
+        Shift: {
+            approver?: string;
+            /** Format: date-time */
+            closed_at?: string;
+            closed_by?: string;
+            /** Format: int64 */
+            counted: number;
+            currency: string;
+            /** @description The business date that its over or short counts on. */
+            date?: string;
+            drawer: string;
+            /**
+             * Format: int64
+             * @description What the drawer should hold.
+             */
+            expected: number;
+            /** Format: int64 */
+            float: number;
+            id: string;
+            note?: string;
+            /** Format: date-time */
+            opened_at: string;
+            opened_by: string;
+            /**
+             * Format: int64
+             * @description Counted, less Expected.
+             */
+            over_short: number;
+            /** Format: int64 */
+            paid_in: number;
+            /** Format: int64 */
+            paid_out: number;
+            /**
+             * Format: int64
+             * @description To guests, by refunds and reopenings.
+             */
+            returned: number;
+            /**
+             * Format: int64
+             * @description From guests, with tips and without change.
+             */
+            taken: number;
+        };
+        ShiftCount: {
+            /**
+             * Format: int64
+             * @description All that the drawer holds, with the float.
+             */
+            counted: number;
+            note?: string;
+        };
+        ShiftStart: {
+            /**
+             * Format: int64
+             * @description All that the drawer holds now.
+             */
+            float: number;
+        };
         SignInInputBody: {
             pin: string;
             staff: string;
@@ -1865,12 +3209,32 @@ export interface components {
         Staff: {
             staff: components["schemas"]["Member"][];
         };
+        StationPrinter: {
+            backup: boolean;
+            detail: string;
+            /** @description Empty unless the printer is in use and its URL is sound. */
+            profile: string;
+            /**
+             * @description A flag is --printer, and lasts for this run. Unused is stored, but overridden by one.
+             * @enum {string}
+             */
+            source: "stored" | "flag" | "unused";
+            /** @enum {string} */
+            state?: "ready" | "paper_low" | "paper_out" | "cover_open" | "error" | "stalled" | "no_answer" | "unreachable" | "misconfigured";
+            station: string;
+            url: string;
+        };
         Status: {
             /**
              * Format: int64
              * @description Journal entries that HQ has not confirmed.
              */
             backlog: number;
+            /**
+             * Format: date-time
+             * @description When the box was found to have gone back or been cloned, until HQ clears the alarm.
+             */
+            forked_at?: string;
             /** Format: date-time */
             last_contact?: string;
             /** @enum {string} */
@@ -1919,6 +3283,29 @@ export interface components {
             /** @description Some lines have not gone to the kitchen. */
             waiting?: boolean;
         };
+        Takings: {
+            /** Format: int64 */
+            expected: number;
+            /** Format: int64 */
+            returned: number;
+            /** Format: int64 */
+            taken: number;
+        };
+        TaxRow: {
+            /**
+             * Format: int64
+             * @description What was sold at this rate, without its tax.
+             */
+            net: number;
+            /** Format: double */
+            rate: number;
+            /** Format: int64 */
+            refunded_net: number;
+            /** Format: int64 */
+            refunded_tax: number;
+            /** Format: int64 */
+            tax: number;
+        };
         Tender: {
             /**
              * Format: int64
@@ -1939,18 +3326,92 @@ export interface components {
              */
             write_off?: number;
         };
+        TenderRow: {
+            /** Format: int64 */
+            count: number;
+            /**
+             * Format: int64
+             * @description The part of vouchers that bills did not need.
+             */
+            forfeited: number;
+            /** @enum {string} */
+            kind?: "external" | "account" | "voucher";
+            method: string;
+            /** @description Empty for cash. */
+            name: string;
+            name_en?: string;
+            /**
+             * Format: int64
+             * @description All that changed hands, as a terminal or a drawer has it: Tendered, Tips and PartPaid, less Refunded.
+             */
+            net_taken: number;
+            /**
+             * Format: int64
+             * @description Taken for bills that are still open, with tips, less what earlier reports had for bills that no longer are.
+             */
+            part_paid: number;
+            /**
+             * Format: int64
+             * @description What it brought in, with tips and after refunds.
+             */
+            received: number;
+            /** Format: int64 */
+            refunded: number;
+            /**
+             * Format: int64
+             * @description Without change or tips.
+             */
+            tendered: number;
+            /** Format: int64 */
+            tips: number;
+            /**
+             * Format: int64
+             * @description What went on account, or what vouchers bring in less than they paid for.
+             */
+            uncollected: number;
+        };
         Ticket: {
             call: string;
+            /** @description It was held, and has now been called for. */
+            called?: boolean;
+            /**
+             * Format: int64
+             * @description How many guests.
+             */
+            covers?: number;
             /** Format: date-time */
             fired_at: string;
             /** @description The order has had an earlier round. */
             further?: boolean;
             id: string;
+            /** @description A line keeps its place. A part that is divided from it goes at the end. */
             lines: components["schemas"]["Dish"][];
+            /** Format: date-time */
+            made_at?: string;
+            /**
+             * @description dine_in, if left out.
+             * @enum {string}
+             */
+            mode?: "dine_in" | "takeaway" | "delivery";
+            /** @description The table that the guests were at before. */
+            moved_from?: string;
+            note?: string;
             number: string;
             order: string;
+            /** @description Who delivers. */
+            platform?: string;
+            platform_number?: string;
+            rushed?: boolean;
+            /** @description It has left the pass. */
+            served?: boolean;
             station: string;
+            /** @description Any label. */
             table?: string;
+        };
+        TillBinding: {
+            device: string;
+            /** @description Empty for the station receipt. */
+            station: string;
         };
         Timeline: {
             moments: components["schemas"]["Moment"][];
@@ -1981,6 +3442,50 @@ export interface components {
             cash: number;
             /** Format: int64 */
             due: number;
+        };
+        ZReports: {
+            /** @description There are older ones. */
+            more: boolean;
+            reports: components["schemas"]["ZSummary"][];
+        };
+        ZSummary: {
+            approver?: string;
+            /** Format: date-time */
+            at: string;
+            /** @description Left out if the day closed by itself. */
+            by?: string;
+            currency: string;
+            date: string;
+            /** Format: int64 */
+            digits: number;
+            /** @description Z reports are numbered with no gaps. */
+            number: string;
+            /**
+             * Format: int64
+             * @description How many carried over.
+             */
+            open_bills: number;
+            /** @description The drawers that had not been counted. */
+            open_shifts: string[];
+            /**
+             * Format: int64
+             * @description Bills paid.
+             */
+            orders: number;
+            /** Format: int64 */
+            refunded: number;
+            /** Format: int64 */
+            tax: number;
+            /**
+             * Format: int64
+             * @description The journal position up to which it holds all of its date that no earlier Z does.
+             */
+            through: number;
+            /**
+             * Format: int64
+             * @description Before refunds.
+             */
+            total: number;
         };
     };
     responses: never;
@@ -2236,6 +3741,71 @@ export interface operations {
             };
         };
     };
+    openDrawer: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DrawerRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DrawerOpening"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getDrawers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Drawers"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     events: {
         parameters: {
             query?: never;
@@ -2252,6 +3822,78 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    recallAtPass: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Handover"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BodyStruct {}Body"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    serveAtPass: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Handover"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BodyStruct {}Body"];
                 };
             };
             /** @description Error */
@@ -2317,7 +3959,113 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Bumped"];
+                    "application/json": components["schemas"]["Marked"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    bumpDish: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+                /** @description Its place on the ticket, from 0. */
+                line: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Marked"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    recallDish: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+                /** @description Its place on the ticket, from 0. */
+                line: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Marked"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    recall: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Marked"];
                 };
             };
             /** @description Error */
@@ -2393,6 +4141,68 @@ export interface operations {
             };
         };
     };
+    getLogo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Logo"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    putLogo: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Logo"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BodyStruct {}Body"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     me: {
         parameters: {
             query?: never;
@@ -2451,11 +4261,109 @@ export interface operations {
             };
         };
     };
+    exportMenuCSV: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/csv; charset=utf-8": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportMenuXLSX: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    changeMenu: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Change"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Change"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     importMenu: {
         parameters: {
             query?: {
-                /** @description Check the file, and change nothing. */
+                /** @description List the changes, and make none. */
                 dry_run?: boolean;
+                /** @description Also remove the items that the file lacks. */
+                remove_missing?: boolean;
+                /** @description Of a CSV file that is not UTF-8 and has no byte order mark, such as gbk. */
+                encoding?: string;
             };
             header: {
                 /** @description Random, and the same each time that this command is sent. */
@@ -2477,6 +4385,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    renameCategory: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Renaming"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Change"];
                 };
             };
             /** @description Error */
@@ -3194,6 +5138,100 @@ export interface operations {
             };
         };
     };
+    getPickup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PickupBoard"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listPrintJobs: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PrintJobs"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    clearPrintQueue: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QueueClearing"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClearedQueue"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     dismissJob: {
         parameters: {
             query?: never;
@@ -3291,6 +5329,202 @@ export interface operations {
             };
         };
     };
+    addPrinter: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PrinterAssignment"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PrinterAssignment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    removePrinter: {
+        parameters: {
+            query: {
+                station: string;
+                backup?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BodyStruct {}Body"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    redirectStation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PrintRedirect"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PrintRedirect"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getPrinterSetup: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PrinterSetup"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    testPrinter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PrinterSlot"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PrinterTest"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    bindTill: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TillBinding"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TillBinding"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listPrintouts: {
         parameters: {
             query?: never;
@@ -3353,6 +5587,39 @@ export interface operations {
             };
         };
     };
+    quoteRefund: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RefundQuestion"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Refund"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     dayReport: {
         parameters: {
             query?: {
@@ -3372,6 +5639,304 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Day"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportDay: {
+        parameters: {
+            query?: {
+                /** @description Today's business date, if left out. */
+                date?: string;
+                /** @description That of what the store prints, if left out. */
+                language?: "zh" | "en";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    xReport: {
+        parameters: {
+            query?: {
+                /** @description Today's business date, if left out. */
+                date?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    printX: {
+        parameters: {
+            query?: {
+                /** @description Today's business date, if left out. */
+                date?: string;
+            };
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BodyStruct {}Body"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportX: {
+        parameters: {
+            query?: {
+                /** @description Today's business date, if left out. */
+                date?: string;
+                /** @description That of what the store prints, if left out. */
+                language?: "zh" | "en";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    listZReports: {
+        parameters: {
+            query?: {
+                /** @description The number of the last one of the page before. */
+                before?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ZReports"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    closeDay: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Closing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    zReport: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Report"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    printZ: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BodyStruct {}Body"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    exportZ: {
+        parameters: {
+            query?: {
+                /** @description That of what the store prints, if left out. */
+                language?: "zh" | "en";
+            };
+            header?: never;
+            path: {
+                number: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": unknown;
                 };
             };
             /** @description Error */
@@ -3736,6 +6301,226 @@ export interface operations {
             };
         };
     };
+    listShifts: {
+        parameters: {
+            query?: {
+                /** @description The id of the last one of the page before. */
+                before?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClosedShifts"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    openShift: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ShiftStart"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenShift"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    closeShift: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ShiftCount"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClosedShift"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    startCount: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OnStruct {}Body"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incident"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    payIn: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Movement"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incident"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    payOut: {
+        parameters: {
+            query?: never;
+            header: {
+                /** @description Random, and the same each time that this command is sent. */
+                "Idempotency-Key": string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Movement"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Incident"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     listStaff: {
         parameters: {
             query?: never;
@@ -3854,6 +6639,101 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["BodyStruct {}Body"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    getStock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Levels"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    limitStock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Ration"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Level"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    liftStock: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                item: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Level"];
                 };
             };
             /** @description Error */

@@ -55,6 +55,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/forks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Clear a store's fork alarm, here and on its box */
+        delete: operations["clearFork"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/join": {
         parameters: {
             query?: never;
@@ -133,6 +150,11 @@ export interface components {
             date: string;
             /**
              * Format: int64
+             * @description The decimal places of the currency's minor unit.
+             */
+            digits: number;
+            /**
+             * Format: int64
              * @description Bills paid.
              */
             orders: number;
@@ -204,12 +226,39 @@ export interface components {
              */
             total: number;
         };
+        Store: {
+            /**
+             * Format: int64
+             * @description Journal entries that HQ lacked at the last contact.
+             */
+            backlog: number;
+            /**
+             * Format: date-time
+             * @description When its box was last found to have gone back or been cloned, until that is cleared.
+             */
+            forked_at?: string;
+            /**
+             * Format: int64
+             * @description Entries that HQ has stored but cannot apply. The figures leave them out.
+             */
+            held: number;
+            /** Format: date-time */
+            last_contact?: string;
+            name: string;
+            /** @enum {string} */
+            state: "waiting" | "online" | "offline" | "diverged";
+        };
         StoreDay: {
             /**
              * Format: int64
              * @description Journal entries that HQ lacked at the last contact.
              */
             backlog: number;
+            /**
+             * Format: date-time
+             * @description When its box was last found to have gone back or been cloned, until that is cleared.
+             */
+            forked_at?: string;
             /**
              * Format: int64
              * @description Entries that HQ has stored but cannot apply. The figures leave them out.
@@ -319,6 +368,38 @@ export interface operations {
             };
         };
     };
+    clearFork: {
+        parameters: {
+            query: {
+                /** @description A store's name. */
+                store: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Store"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     join: {
         parameters: {
             query?: never;
@@ -384,7 +465,7 @@ export interface operations {
     dayReport: {
         parameters: {
             query?: {
-                /** @description By default, the latest business day that any store has reported. */
+                /** @description By default, the latest business day that any store has reported, if that is no later than tomorrow. */
                 date?: string;
                 /** @description A store's name. */
                 store?: string;
@@ -418,7 +499,7 @@ export interface operations {
     listStores: {
         parameters: {
             query?: {
-                /** @description By default, the latest business day that any store has reported. */
+                /** @description By default, the latest business day that any store has reported, if that is no later than tomorrow. */
                 date?: string;
             };
             header?: never;

@@ -63,6 +63,7 @@ const en = {
   },
 
   problems: {
+    unreachable: "There was no answer. Check the network and try again.",
     approval_needed: "That needs a manager’s approval, so nothing was done.",
     bad_token: "That sign-in is unknown, expired or revoked. Sign in again.",
     body_too_large: "That is too large to send. Split it into smaller parts.",
@@ -145,6 +146,7 @@ export const common = words(en, {
   },
 
   problems: {
+    unreachable: "没有应答，请检查网络后重试。",
     approval_needed: "此操作需要店长授权，尚未执行。",
     bad_token: "登录凭证无效、已过期或已撤销，请重新登录。",
     body_too_large: "内容过大，请分批发送。",

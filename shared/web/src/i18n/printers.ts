@@ -160,7 +160,6 @@ const en = {
     print_job_pending: "This ticket is still on its way to the printer. Check the printer, and wait.",
     printer_from_flag: "This printer is set by --printer. Start the box without that flag.",
     too_many_printers: "There are too many printers. Remove some.",
-    unreachable: "There was no answer. Check the network and try again.",
   },
 };
 
@@ -324,6 +323,5 @@ export const printers = words(en, {
     print_job_pending: "此单据仍在等待打印，请检查打印机并稍候。",
     printer_from_flag: "此打印机由 --printer 指定，请去掉该参数后重启主机。",
     too_many_printers: "打印机太多，请先移除一些。",
-    unreachable: "没有应答，请检查网络后重试。",
   },
 });
