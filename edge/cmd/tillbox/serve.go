@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -21,9 +22,7 @@ func (f *folder) serve() *cobra.Command {
 		Use: "serve", Short: "Run the store", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
 			ctx := cmd.Context()
-			if os.Getenv("GOGC") == "" {
-				debug.SetGCPercent(400) // The live heap is a few megabytes, which by default is collected all the time.
-			}
+			tuneRuntime()
 			if cfg.Dir = f.path; cfg.Demo && !cmd.Flags().Changed("data") {
 				cfg.Dir += "-demo"
 			}
@@ -52,4 +51,14 @@ func (f *folder) serve() *cobra.Command {
 	cmd.Flags().BoolVar(&cfg.Demo, "demo", false, "serve a sample restaurant, with on-screen printers and links that sign in")
 	cmd.Flags().StringArrayVar(&cfg.Printers, "printer", nil, "a printer, as `STATION=URL`; may be repeated")
 	return cmd
+}
+
+// tuneRuntime leaves alone whatever the environment sets.
+func tuneRuntime() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400) // The live heap is a few megabytes, which by default is collected all the time.
+	}
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + 1) // The writer holds one through each sync, while its core is idle.
+	}
 }

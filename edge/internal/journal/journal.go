@@ -48,6 +48,8 @@ type Journal struct {
 	keys    keyIndex
 	metrics metrics
 	failing atomic.Bool
+	// commitTime is how long the last commit took. It is the writer's alone.
+	commitTime time.Duration
 
 	admission sync.RWMutex // Guards closed, and sends on queue.
 	closed    bool

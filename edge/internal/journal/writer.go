@@ -12,8 +12,10 @@ import (
 
 const (
 	queueLength = 1024
-	// maxBatch bounds how long the first command of a batch waits for the last.
-	maxBatch = 256
+	// Between these sizes, a batch stops growing once it has worked for twice as long as a commit takes. More would
+	// save little on a fast disk, and would leave every caller waiting at once, with the other cores idle.
+	fullBatch = 32
+	maxBatch  = 256
 )
 
 var errUnknownOutcome = problem.Unavailable("outcome_unknown",
@@ -41,7 +43,7 @@ func (j *Journal) write() {
 // attempt runs a batch, and whatever joins the queue meanwhile, in one transaction. It never waits for more.
 // If a command spoils the transaction, that one is answered and the others are returned, to be run again.
 func (j *Journal) attempt(batch []*command) (again []*command) {
-	tx := &j.tx
+	tx, start := &j.tx, time.Now()
 	if err := tx.Exec("BEGIN IMMEDIATE"); err != nil {
 		j.abandon(batch, err)
 		return batch[:0]
@@ -53,17 +55,18 @@ func (j *Journal) attempt(batch []*command) (again []*command) {
 			close(c.done)
 			return slices.Delete(batch, i, i+1)
 		}
-		if len(batch) < maxBatch && len(j.queue) > 0 {
+		if n := len(batch); len(j.queue) > 0 && (n < fullBatch || n < maxBatch && time.Since(start) < 2*j.commitTime) {
 			batch = append(batch, <-j.queue)
 		}
 	}
 
-	start := time.Now()
+	start = time.Now()
 	if err := tx.commit(); err != nil {
 		j.abandon(batch, err)
 		return batch[:0]
 	}
-	j.metrics.commit.Observe(time.Since(start).Seconds())
+	j.commitTime = time.Since(start)
+	j.metrics.commit.Observe(j.commitTime.Seconds())
 	j.metrics.batch.Observe(float64(len(batch)))
 	j.signalWatchers()
 	// Refusals have waited too: they may rest on what an earlier command of this batch did.
