@@ -75,11 +75,11 @@ type columns struct {
 
 func columnsOf(o *order.Order) (c columns, err error) {
 	c.words = strings.ToLower("\n" + o.Table + "\n" + o.PlatformNumber + "\n" + o.Receipt + "\n" + o.Currency.Format(o.Total) + "\n")
-	if o.Status != order.Open {
+	if o.Status != order.Open && o.Version == 1 {
 		return c, nil
 	}
-	c.openAt = o.Table
-	if c.summary, err = json.Marshal(Summarise(o)); err == nil {
+	if c.summary, err = json.Marshal(Summarise(o)); err == nil && o.Status == order.Open {
+		c.openAt = o.Table
 		c.document, err = json.Marshal(o)
 	}
 	return c, err

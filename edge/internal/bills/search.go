@@ -62,18 +62,39 @@ var wholeNumber = regexp.MustCompile(`^(\d{4})(\d\d)(\d\d)(\d{3,})(-[A-Z]{3})?$`
 // given. text, if there is any, is a call number, or the start of a table, a platform's number, a receipt number
 // or a total. A whole order number finds its order whatever the date.
 func Search(ctx context.Context, q rows.Querier, date calendar.Date, text, before string) (found []Summary, err error) {
-	var bills []Bill
 	if n := wholeNumber.FindStringSubmatch(strings.ToUpper(text)); n != nil && before == "" {
-		bills, err = load(ctx, q, `WHERE business_date = ? AND series = ? AND count = ?`, n[1]+"-"+n[2]+"-"+n[3], n[5], n[4])
+		found, err = summaries(ctx, q, `WHERE business_date = ? AND series = ? AND count = ?`, n[1]+"-"+n[2]+"-"+n[3], n[5], n[4])
 	}
-	if len(bills) == 0 && err == nil {
+	if len(found) == 0 && err == nil {
 		// The first query reads no more than it must of a long day; the second puts the page in order.
-		bills, err = load(ctx, q, `WHERE id IN (SELECT id FROM orders WHERE business_date = ?1 AND open_at IS NULL
+		found, err = summaries(ctx, q, `WHERE id IN (SELECT id FROM orders WHERE business_date = ?1 AND open_at IS NULL
 			AND (?3 = '' OR id < CAST(?3 AS INTEGER)) AND (count = ?2 OR instr(words, char(10) || ?2))
 			ORDER BY series DESC, count DESC LIMIT ?4) ORDER BY id DESC`, string(date), strings.ToLower(text), before, PageSize)
 	}
-	for i := 0; i < len(bills) && err == nil; i++ {
-		found = append(found, Summarise(bills[i].Order))
-	}
 	return found, err
+}
+
+// summaries returns the orders that a clause selects. One that has no stored summary is folded from its one event.
+func summaries(ctx context.Context, q rows.Querier, clause string, args ...any) ([]Summary, error) {
+	type row struct {
+		Summary
+		trail []int64
+	}
+	stored, err := rows.All(ctx, q, func(r *row) []any { return []any{rows.JSON(&r.Summary), rows.JSON(&r.trail)} },
+		`SELECT coalesce(summary, '{}'), trail FROM orders `+clause, args...)
+	if err != nil {
+		return nil, err
+	}
+	var found []Summary
+	for _, r := range stored {
+		if r.ID == "" {
+			o, err := Replay(ctx, q, r.trail, nil)
+			if err != nil {
+				return nil, err
+			}
+			r.Summary = Summarise(o)
+		}
+		found = append(found, r.Summary)
+	}
+	return found, nil
 }

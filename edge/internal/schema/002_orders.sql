@@ -11,8 +11,9 @@ CREATE TABLE orders (
     words         TEXT    NOT NULL,
     -- The journal positions of its events, as a JSON array.
     trail         BLOB    NOT NULL,
-    -- What its events add up to, for as long as the bill is open and so is read again and again.
+    -- How a list shows it. A sale that was one event has none, being as quick to fold as to read.
     summary       BLOB,
+    -- What its events add up to, for as long as the bill is open and so is read again and again.
     document      BLOB
 ) STRICT;
 
