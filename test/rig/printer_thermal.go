@@ -7,6 +7,7 @@ import (
 	"net"
 	"slices"
 	"sync"
+	"time"
 )
 
 // bufferBytes is how much a stopped Thermal takes in before it stops reading.
@@ -27,6 +28,8 @@ type Thermal struct {
 	recent  [3]byte
 	buffer  []byte
 	engine  engine
+	// printing is whether it is busy with the paper of a ticket.
+	printing bool
 
 	upset            func()
 	upsetIn          int
@@ -38,6 +41,8 @@ type Faults struct {
 	PaperOut, CoverOpen bool
 	// Mute keeps it from saying anything, and NoProof only from answering GS r and GS ( H.
 	Mute, NoProof bool
+	// Latency delays each reply. PrintTime is how long all else in the buffer waits behind a cut.
+	Latency, PrintTime time.Duration
 }
 
 // NewThermal returns a printer that is well, and is connected to nothing.
@@ -119,10 +124,14 @@ func (f Faults) status(n byte) byte {
 }
 
 func (p *Thermal) work() {
-	for !p.stopped() {
+	for !p.stopped() && !p.printing {
 		n, proof := p.engine.obey(p.buffer)
 		if n == 0 {
 			return
+		}
+		if p.faults.PrintTime > 0 && bytes.HasPrefix(p.buffer, []byte(cut)) {
+			p.printing = true
+			time.AfterFunc(p.faults.PrintTime, func() { p.locked(func() { p.printing = false; p.work() }) })
 		}
 		if p.buffer = p.buffer[n:]; proof != nil && !p.faults.NoProof {
 			p.say(proof...)
@@ -131,8 +140,15 @@ func (p *Thermal) work() {
 }
 
 func (p *Thermal) say(reply ...byte) {
-	if p.link != nil && !p.faults.Mute {
-		_, _ = p.link.Write(reply) // The next read meets the error.
+	link := p.link
+	if link == nil || p.faults.Mute {
+		return
+	}
+	write := func() { _, _ = link.Write(reply) } // The next read meets the error.
+	if p.faults.Latency > 0 {
+		time.AfterFunc(p.faults.Latency, write)
+	} else {
+		write()
 	}
 }
 

@@ -40,6 +40,8 @@ func (t Timing) orDefault() Timing {
 type Memory struct {
 	// Answers is whether it has told its status. If so, its silence is a fault.
 	Answers bool
+	// Proof is the proof that it has given, or ProofNone if it was asked in vain. It is empty if neither is known.
+	Proof profile.Proof
 	// Torn is whether a transfer may have broken off, so that it still waits for the rest of a command.
 	Torn bool
 }
@@ -86,14 +88,27 @@ func New(transport printer.Transport, p *profile.Profile, timing Timing, known M
 			d.questions[0].habit = present
 		}
 	}
-	if p.Proof == profile.ProofNone {
+	if p.Proof == profile.ProofNone || known.Proof == profile.ProofNone {
 		d.proves = absent
+	} else if known.Proof == p.Proof {
+		d.proves = present
 	}
 	return d
 }
 
 // Memory returns what a later Driver should be given.
-func (d *Driver) Memory() Memory { return Memory{Answers: d.answers(), Torn: d.torn} }
+func (d *Driver) Memory() Memory {
+	m := Memory{Answers: d.answers(), Torn: d.torn}
+	if d.proves == present {
+		m.Proof = d.profile.Proof
+	} else if d.proves == absent && d.profile.Proof != profile.ProofNone {
+		m.Proof = profile.ProofNone
+	}
+	return m
+}
+
+// Proves reports whether the printer has been saying when a job has printed.
+func (d *Driver) Proves() bool { return d.proves == present }
 
 func (d *Driver) answers() bool { return len(d.questions) > 0 && d.questions[0].habit == present }
 

@@ -39,13 +39,25 @@ type script struct {
 	broken error
 	// hangsUp makes it close each link as soon as it is opened.
 	hangsUp bool
+	// idleLimit, if any, is how long it keeps a link open. lag is how long it takes over the reply to each key.
+	idleLimit time.Duration
+	lag       map[string]time.Duration
 
+	openedAt time.Time
+	// later are the replies that are not due yet.
+	later            []reaction
 	received, saying string
 	opened           int
 }
 
+type reaction struct {
+	due   time.Time
+	reply string
+}
+
 func (s *script) Open(context.Context) (printer.Link, error) {
 	s.opened++
+	s.openedAt = time.Now()
 	return s, nil
 }
 
@@ -56,7 +68,12 @@ func (s *script) Write(data []byte) (int, error) {
 	}
 	s.room, s.received = s.room-n, s.received+string(data[:n])
 	for request, reply := range s.replies {
-		if strings.HasSuffix(s.received, request) {
+		if !strings.HasSuffix(s.received, request) {
+			continue
+		}
+		if lag := s.lag[request]; lag > 0 {
+			s.later = append(s.later, reaction{time.Now().Add(lag), reply})
+		} else {
 			s.saying += reply
 		}
 	}
@@ -64,8 +81,11 @@ func (s *script) Write(data []byte) (int, error) {
 }
 
 func (s *script) Read(buf []byte, wait time.Duration) (int, error) {
-	if s.hangsUp {
+	if s.hangsUp || s.idleLimit > 0 && time.Since(s.openedAt) > s.idleLimit {
 		return 0, io.EOF
+	}
+	for len(s.later) > 0 && !time.Now().Before(s.later[0].due) {
+		s.saying, s.later = s.saying+s.later[0].reply, s.later[1:]
 	}
 	if s.saying == "" {
 		time.Sleep(wait)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/tillbox/tillbox/edge/internal/profile"
 )
 
 // Job is a ticket's bytes, or a drawer pulse's.
@@ -60,7 +62,7 @@ func (d *Driver) Print(ctx context.Context, jobs []Job, hurry func() bool, alarm
 		return errorIf(stalled > d.timing.Hold || delivered < perishable || l.written <= starts[0], errStalled)
 	})
 	if err == nil && !silent {
-		err = d.follow(ctx, alarm)
+		err = d.follow(ctx, hurry, alarm)
 	}
 	if err == nil {
 		err = d.release(ctx, func(waited time.Duration) bool {
@@ -93,13 +95,22 @@ func (d *Driver) Print(ctx context.Context, jobs []Job, hurry func() bool, alarm
 
 // follow watches a printer that has every byte, until it has printed them or has shown that it will not say so.
 // One that runs out of paper usually keeps its job and goes on when it is refilled, so it is given time.
-func (d *Driver) follow(ctx context.Context, alarm func(Condition)) error {
+func (d *Driver) follow(ctx context.Context, hurry func() bool, alarm func(Condition)) error {
 	began := time.Now()
 	well, stopped := began, false
+	// A proof that was given up may only have been slow, so it is still listened for while no work is waiting.
+	hopeful := func() bool {
+		return d.proves != absent || d.profile.Proof != profile.ProofNone && time.Since(began) <= d.timing.Answer && !hurry()
+	}
+	// A printer that tells no status cannot say that it is still at work.
+	patience := d.timing.Answer
+	if d.answers() {
+		patience = d.timing.Proof
+	}
 	for {
-		if d.proves != absent {
+		if hopeful() {
 			err := d.line.await(ctx, func(waited time.Duration) bool {
-				return len(d.marks) == 0 || d.line.hungUp || waited > d.timing.Glance
+				return len(d.marks) == 0 || d.line.hungUp || waited > d.timing.Glance || !hopeful()
 			})
 			if err != nil || len(d.marks) == 0 {
 				return err
@@ -123,12 +134,12 @@ func (d *Driver) follow(ctx context.Context, alarm func(Condition)) error {
 		switch {
 		case d.cutShort, stopped && d.proves == absent, d.state().Stopped() && time.Since(began) > d.timing.Hold:
 			return errStopped
-		case d.proves == absent:
+		case !hopeful():
 			return nil
-		case d.proves == untried && time.Since(well) > d.timing.Answer:
+		case d.proves == untried && time.Since(well) > patience:
 			d.proves = absent
 			return errorIf(stopped, errStopped)
-		case time.Since(well) > d.timing.Proof:
+		case d.proves == present && time.Since(well) > d.timing.Proof:
 			d.proves = untried // It may have been swapped for a model that cannot.
 			return errNoProof
 		}

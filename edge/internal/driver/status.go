@@ -44,7 +44,9 @@ type question struct {
 	bytes string
 	read  func(status []byte) State
 
-	habit   habit
+	habit habit
+	// glanced is whether a wait for its answer has been cut short. Waiting work pays for only one such wait.
+	glanced bool
 	finding State
 }
 
@@ -92,34 +94,55 @@ func (d *Driver) ask(ctx context.Context, hurry func() bool, overdue func(waited
 		q := &d.questions[i]
 		d.asked = q
 		d.line.queue([]byte(q.bytes))
+		var took time.Duration
 		err := d.line.await(ctx, func(waited time.Duration) bool {
-			switch {
+			switch took = waited; {
 			case d.asked == nil || d.line.hungUp:
 				return true
 			case q.habit == present:
 				return overdue(waited)
-			case q.habit == untried:
-				return waited > d.timing.Answer || waited > d.timing.Glance && hurry()
 			default:
-				// It is still asked, in case it was only slow. A late answer is heard like any other. After a failure
-				// the glance is kept, or one that accepts every connection and then drops it would spoil each ticket.
-				return waited > d.timing.Glance || !d.shaky && hurry()
+				// It may only be slow, so it has the full wait unless there is work to do, or a fault to tell of.
+				return waited > d.timing.Answer || d.paid(q, waited) && (hurry() || d.state().Stopped())
 			}
 		})
 		switch {
 		case err != nil:
 			return err
 		case d.asked == nil:
+		case d.line.hungUp && !d.answers() && took > d.timing.Glance:
+			// A silent printer that drops an idle connection is not at fault.
+			q.habit = absent
+			d.Close()
+			return d.open(ctx)
 		case d.line.hungUp:
 			return errHungUp
 		case q.habit == present:
 			return errNoAnswer
-		default:
+		case took > d.timing.Answer:
 			q.habit = absent
+			return nil
+		default:
+			q.glanced = true
 			return nil
 		}
 	}
 	return nil
+}
+
+// paid reports whether an answer that is not expected has had as long as it is owed even while work is waiting.
+func (d *Driver) paid(q *question, waited time.Duration) bool {
+	switch {
+	case q.habit == untried && (d.shaky || d.answers()):
+		// Tickets that have waited for the printer can wait to learn if it has paper. And one that has answered
+		// the first question is likely to answer the next.
+		return false
+	case q.habit == untried && !q.glanced, d.shaky:
+		// Otherwise one that accepts every connection and then drops it would spoil each ticket.
+		return waited > d.timing.Glance
+	default:
+		return true
+	}
 }
 
 // condition is how the printer is, given how the last exchange with it ended.

@@ -34,5 +34,6 @@ CREATE TABLE printed_jobs (
 CREATE TABLE print_devices (
     device  TEXT    PRIMARY KEY,
     answers INTEGER NOT NULL,
+    proof   TEXT    NOT NULL,
     torn    INTEGER NOT NULL
 ) STRICT, WITHOUT ROWID;

@@ -67,12 +67,56 @@ func TestAPrinterThatHasHungGetsNothingEvenAfterARestart(t *testing.T) {
 	b.shows("kitchen no_answer 1")
 	p.has("a")
 
-	// Adding it again says that it is another unit.
+	// Adding it again is what anyone would try.
+	b.add("kitchen", p.url, false)
+	b.shows("kitchen no_answer 1")
+	b.reopen()
+	b.start()
+	b.shows("kitchen no_answer 1")
+	p.has("a")
+
+	// Removing it says that the next may be another unit.
 	b.timing = brisk
 	b.reopen()
+	ask[any](b, "DELETE /v1/printers?station=kitchen", nil)
 	b.add("kitchen", p.url, false)
 	b.start()
 	b.ended("confirmed a", "sent b")
+}
+
+func TestThatAPrinterAnswersIsStoredBeforeItsFirstTicket(t *testing.T) {
+	p := newThermal(t, rig.Faults{PaperOut: true})
+	b := newBox(t, "kitchen="+p.url)
+	b.start()
+	b.shows("kitchen paper_out 0")
+
+	b.stop()
+	p.Set(rig.Faults{Mute: true})
+	b.print("kitchen", "a")
+	b.timing.Answer = 100 * time.Millisecond
+	b.reopen("kitchen=" + p.url)
+	b.start()
+	b.shows("kitchen no_answer 1")
+}
+
+func TestASlowPrinterIsLearntThoughATicketWaitsAtFirstContact(t *testing.T) {
+	slow := rig.Faults{Latency: 5 * brisk.Glance, PrintTime: 5 * brisk.Glance}
+	p := newThermal(t, slow)
+	b := newBox(t, "kitchen="+p.url)
+	b.print("kitchen", "a")
+	b.start()
+	p.has("a")
+	eventually(t, b.jobs, nil)
+
+	slow.PaperOut = true
+	p.Set(slow)
+	b.shows("kitchen paper_out 0")
+	b.print("kitchen", "b")
+	b.shows("kitchen paper_out 1")
+	slow.PaperOut = false
+	p.Set(slow)
+	eventually(t, func() []string { return b.query(`SELECT proof FROM print_devices`) }, []string{"buffer"})
+	p.has("a", "b")
 }
 
 func TestABackupPrintsOnlyWhileItIsNeeded(t *testing.T) {

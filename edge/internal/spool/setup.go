@@ -71,12 +71,13 @@ func (p *plan) edit() setup {
 	return next
 }
 
-// change stores a set-up and puts it in force. workers are those that may carry on.
-func (s *Spool) change(tx *journal.Tx, next setup, workers []*worker) error {
+// change stores a set-up and puts it in force.
+func (s *Spool) change(tx *journal.Tx, next setup) error {
 	if max(len(next.Printers), len(next.Redirects), len(next.Tills)) > maxEntries {
 		return problem.Conflict("too_many_printers", "A store has at most %d printers, and as many tills bound to them.", maxEntries)
 	}
-	s.adopt(tx, s.newPlan(next, s.planIn(tx).profiles, workers))
+	old := s.planIn(tx)
+	s.adopt(tx, s.newPlan(next, old.profiles, old.workers))
 	if err := s.setup.Save(tx, next); err != nil {
 		return err
 	}
@@ -102,13 +103,7 @@ func (s *Spool) add(tx *journal.Tx, a PrinterAssignment) (PrinterAssignment, err
 		}
 	}
 	next.Printers = append(next.Printers, a)
-
-	// It may be a new unit at an old address, so what was learnt of the last one is forgotten.
-	others := slices.DeleteFunc(slices.Clone(p.workers), func(w *worker) bool { return w.name == d.name })
-	if err := s.change(tx, next, others); err != nil {
-		return PrinterAssignment{}, err
-	}
-	return a, forgetAnswers(tx, d.name)
+	return a, s.change(tx, next)
 }
 
 // admit judges a new assignment. One that names no profile keeps the profile that other stations use for its printer.
@@ -166,7 +161,10 @@ func (s *Spool) remove(tx *journal.Tx, slot PrinterSlot) error {
 		maps.DeleteFunc(next.Redirects, func(from, to string) bool { return from == station || to == station })
 		maps.DeleteFunc(next.Tills, func(_, bound string) bool { return bound == station })
 	}
-	return s.change(tx, next, p.workers)
+	if err := s.change(tx, next); err != nil {
+		return err
+	}
+	return s.forgetRemoved(tx, p)
 }
 
 func errNoSuchPrinter(slot PrinterSlot) error {
@@ -201,5 +199,5 @@ func (s *Spool) point(tx *journal.Tx, next setup, part map[string]string, key, s
 	} else {
 		return errNoPrinter(station)
 	}
-	return s.change(tx, next, p.workers)
+	return s.change(tx, next)
 }

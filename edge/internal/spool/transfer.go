@@ -50,15 +50,6 @@ func (w *worker) claim(ctx context.Context, jobs []job) (claimed []job) {
 	return claimed
 }
 
-func (w *worker) remember(tx *journal.Tx, sending bool) error {
-	if w.driver == nil {
-		return nil
-	}
-	m := w.driver.Memory()
-	m.Torn = m.Torn || sending
-	return remember(tx, w.name, m)
-}
-
 // part is a job that has been rendered.
 type part struct {
 	job

@@ -33,6 +33,8 @@ type worker struct {
 
 	// The rest belongs to whoever is driving. driver is made at the first check, and never for an on-screen printer.
 	driver *driver.Driver
+	// stored is what the database has of the driver's memory.
+	stored driver.Memory
 	// window is how many tickets go in the next transfer, and so how many one fault can leave unknown. It is one for a
 	// printer that sets the pace, and grows only while the commits do.
 	window int
@@ -56,6 +58,8 @@ func (w *worker) condition() driver.Condition {
 }
 
 func (w *worker) stopped() bool { return w.condition().State.Stopped() }
+
+func (w *worker) sharesDevice(other *worker) bool { return w.name == other.name }
 
 func (w *worker) run(ctx context.Context) {
 	if w.fault != nil {
@@ -144,7 +148,7 @@ func (w *worker) check(ctx context.Context, hurry func() bool) driver.Condition 
 			if err != nil {
 				return driver.Condition{State: driver.Unreachable, Detail: err.Error()}
 			}
-			w.driver = driver.New(w.address.Transport, w.profile, w.spool.cfg.Timing.Timing, known)
+			w.driver, w.stored = driver.New(w.address.Transport, w.profile, w.spool.cfg.Timing.Timing, known), known
 		}
 		c = w.driver.Check(ctx, hurry)
 	}
@@ -186,6 +190,7 @@ func (s *Spool) stir() {
 func (w *worker) release(ctx context.Context) {
 	if w.driver != nil {
 		w.driver.Release(ctx)
+		w.rememberNews(ctx)
 	}
 }
 
