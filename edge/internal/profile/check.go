@@ -16,6 +16,15 @@ var proofs = map[Language][]Proof{
 	TSPL:     {ProofNone},
 }
 
+// drawerCommands drive the drawer port: ESC p and DLE DC4 1, and Star's BEL, SUB and FS.
+var drawerCommands = map[Language][]string{
+	ESCPOS:   {"\x1bp", "\x10\x14\x01"},
+	StarLine: starDrawerCommands,
+	StarPRNT: starDrawerCommands,
+}
+
+var starDrawerCommands = []string{"\x07", "\x1a", "\x1c"}
+
 var usbID = regexp.MustCompile(`^[0-9a-f]{4}:([0-9a-f]{4}|\*)$`)
 
 // check returns the first thing wrong with a profile, without its file and line. Rendering relies on these bounds.
@@ -43,7 +52,8 @@ func (p *Profile) check() *Fault {
 	// A height that fits one byte cannot spell a real-time command in the image's header.
 	c.between("band_rows", p.BandRows, 24, 255)
 	c.that(p.BadBandMultiple == 0 || p.BadBandMultiple >= 2, "bad_band_multiple", "must be 0, or at least 2")
-	c.that(!p.Drawer || !bytes.Contains(p.Buzzer, []byte("\x1bp")), "buzzer",
+	kicks := slices.ContainsFunc(drawerCommands[p.Language], func(command string) bool { return bytes.Contains(p.Buzzer, []byte(command)) })
+	c.that(!p.Drawer || !kicks, "buzzer",
 		"would open the drawer; for a bell on the drawer port, set drawer = false")
 	for _, q := range p.Quirks {
 		c.that(q.Key != "" && q.Symptom != "" && q.Origin != "", "quirks", "each needs a key, a symptom and an origin")

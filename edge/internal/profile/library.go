@@ -17,9 +17,12 @@ import (
 // Default is the profile of a printer that names none.
 const Default = "generic-80"
 
+// Folder is where, in its data folder, a store keeps profiles of its own.
+const Folder = "firmware-profiles"
+
 // builtIn inherit only from each other, so that no file of a store's can spoil them.
 var builtIn = sync.OnceValues(func() (map[string]entry, error) {
-	return readFolder(profiles.Files, "firmware-profiles", nil)
+	return readFolder(profiles.Files, Folder, nil)
 })
 
 // Library is the profiles that a box knows. It never changes.
@@ -63,7 +66,8 @@ func (l *Library) Find(name string) (*Profile, error) {
 		for _, p := range l.sound {
 			names = append(names, p.Name)
 		}
-		return nil, fmt.Errorf("%q is not known; use one of %s", name, strings.Join(names, ", "))
+		return nil, fmt.Errorf("%q is not known; put %s in %s/ in the data folder, or use one of %s",
+			name, name+extension, Folder, strings.Join(names, ", "))
 	}
 	if e.fault != nil {
 		return nil, e.fault

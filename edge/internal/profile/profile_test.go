@@ -61,7 +61,8 @@ func TestBuiltInProfiles(t *testing.T) {
 	if p := find(t, l, ""); p.Name != "generic-80" || p.Columns != 48 || !p.Chinese {
 		t.Errorf("the default is %+v", p)
 	}
-	if _, err := l.Find("generic-81"); err == nil || !strings.Contains(err.Error(), "generic-58, ") {
+	if _, err := l.Find("generic-81"); err == nil || !strings.Contains(err.Error(), "generic-58, ") ||
+		!strings.Contains(err.Error(), "generic-81.toml in firmware-profiles/") {
 		t.Errorf("an unknown name gets %v", err)
 	}
 }
@@ -117,6 +118,10 @@ func TestABadFileIsNamedWithItsFieldAndLine(t *testing.T) {
 		{child + "proof = 'etb'", `:5: proof: is "etb"`},
 		{child + "buzzer = 'beep'", ":5: buzzer: must be bytes in hex"},
 		{child + "buzzer = '1B 70 00 19 FA'", ":5: buzzer: would open the drawer"},
+		{child + "buzzer = '10 14 01 00 01'", ":5: buzzer: would open the drawer"},
+		{named + "inherits = 'star-tsp650ii'\nbuzzer = '07'", ":5: buzzer: would open the drawer"},
+		{named + "inherits = 'star-tsp650ii'\nbuzzer = '1A'", ":5: buzzer: would open the drawer"},
+		{named + "inherits = 'star-tsp650ii'\nbuzzer = '1C'", ":5: buzzer: would open the drawer"},
 		{child + "usb = ['04B8']", ":5: usb: "},
 		{child + "device_names = ['-']", ":5: device_names: "},
 		{child + "[[quirks]]\nsymptom = 'x'", ":5: quirks: "},
