@@ -16,7 +16,13 @@ const mostLabels = 200
 // labels numbers the portions through the whole ticket, so that whoever packs them can see that none is missing.
 func (r *Renderer) labels(p *profile.Profile, t ticket.Ticket, logo image.Image) []byte {
 	w := tspl.NewWriter(p)
-	l := labeller{w, r.compositor(p, w, logo, tspl.Room(p)-tspl.LineDots(ticket.Normal))}
+	l := labeller{w: w, compositor: r.compositor(p, w, logo, tspl.Room(p)-tspl.LineDots(ticket.Normal))}
+	for _, mark := range t.Marks {
+		// One small line each, so that the smallest label still has room for its dish.
+		mark.Size = ticket.Normal
+		l.marks = append(l.marks, l.appendText(nil, mark)[0])
+		l.roomDots -= tspl.LineDots(ticket.Normal)
+	}
 	if len(t.Labels) == 0 {
 		l.print(l.paginate(t.Rows), "")
 		return w.End()
@@ -45,6 +51,8 @@ func (r *Renderer) labels(p *profile.Profile, t ticket.Ticket, logo image.Image)
 type labeller struct {
 	w *tspl.Writer
 	compositor
+	// marks head every page.
+	marks []strip
 }
 
 // fit shrinks the print if that saves a label. It never drops a line, which might be an allergy.
@@ -84,7 +92,7 @@ func (l labeller) paginate(rows []ticket.Row) (pages [][]strip) {
 
 func (l labeller) print(pages [][]strip, portion string) {
 	for i, page := range pages {
-		for _, s := range page {
+		for _, s := range slices.Concat(l.marks, page) {
 			s.writeTo(l.w)
 		}
 		foot := ticket.Row{Right: portion}

@@ -136,3 +136,10 @@ func TestEachReprintedLabelIsMarked(t *testing.T) {
 	slip := ticket.Ticket{Labels: []ticket.Label{cup(2, row{Text: "奶茶"})}}
 	equal(t, printLabels(t, slip.Marked(row{Text: "补打"})), []string{"补打|奶茶|1/2", "补打|奶茶|2/2"})
 }
+
+func TestEachPageOfAReprintedLabelIsMarked(t *testing.T) {
+	mark, long := row{Text: "补打", Size: ticket.Large}, numbered(8, ticket.Normal)
+	equal(t, printLabels(t, ticket.Ticket{Labels: []ticket.Label{cup(1, long...)}}.Marked(mark)),
+		[]string{"补打|1|2|3|4|5|6|(1/2) 1/1", "补打|7|8|(2/2) 1/1"})
+	equal(t, printLabels(t, ticket.Ticket{Rows: long}.Marked(mark)), []string{"补打|1|2|3|4|5|6|(1/2)", "补打|7|8|(2/2)"})
+}

@@ -4,6 +4,7 @@ package render
 import (
 	"image"
 	"log/slog"
+	"slices"
 	"sync"
 
 	"github.com/tillbox/tillbox/edge/internal/charset"
@@ -54,7 +55,7 @@ func (r *Renderer) Ticket(p *profile.Profile, t ticket.Ticket, logo image.Image)
 }
 
 func (r *Renderer) roll(p *profile.Profile, w writer, t ticket.Ticket, logo image.Image) []byte {
-	for _, s := range r.compositor(p, w, logo, p.Dots).compose(t.Rows) {
+	for _, s := range r.compositor(p, w, logo, p.Dots).compose(slices.Concat(t.Marks, t.Rows)) {
 		s.writeTo(w)
 	}
 	return w.End()

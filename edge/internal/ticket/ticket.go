@@ -1,8 +1,6 @@
 // Package ticket describes what goes on paper, whatever the printer and however wide its roll.
 package ticket
 
-import "slices"
-
 // Ticket is one piece of paper. It is stored with its print job, as JSON.
 type Ticket struct {
 	// Title names the ticket to staff, in a list of jobs or an alarm. It is not printed.
@@ -10,6 +8,8 @@ type Ticket struct {
 	Rows  []Row  `json:"rows"`
 	// Labels are what a label printer prints instead of Rows.
 	Labels []Label `json:"labels,omitzero"`
+	// Marks head every piece of paper that the ticket takes. They belong to one printing of it, so are not stored.
+	Marks []Row `json:"-"`
 	// Buzz sounds the printer's buzzer, if it has one.
 	Buzz bool `json:"buzz,omitzero"`
 }
@@ -68,12 +68,8 @@ var Rule = Row{Rule: true}
 // Add appends rows.
 func (t *Ticket) Add(rows ...Row) { t.Rows = append(t.Rows, rows...) }
 
-// Marked returns a copy with row at its head, and at the head of each of its labels.
+// Marked returns a copy with row as its first mark.
 func (t Ticket) Marked(row Row) Ticket {
-	t.Rows = append([]Row{row}, t.Rows...)
-	t.Labels = slices.Clone(t.Labels)
-	for i, label := range t.Labels {
-		t.Labels[i].Rows = append([]Row{row}, label.Rows...)
-	}
+	t.Marks = append([]Row{row}, t.Marks...)
 	return t
 }
