@@ -117,3 +117,53 @@ func TestOpeningWithNoSaleNeedsARightAndIsJournalled(t *testing.T) {
 		`{"drawer":"receipt","reason":"count","by":"cashier","approver":"manager"}`,
 	})
 }
+
+func TestTheTillsHearOfAPulseThatABusyPrinterMissed(t *testing.T) {
+	p := newThermal(t, rig.Faults{PrintTime: time.Hour})
+	b := newBox(t)
+	b.timing.Shutdown = time.Millisecond
+	b.reopen("receipt=" + p.url)
+	next := listen[drawerShut](b, drawerTopic.Name)
+	b.start()
+	b.print(Receipt, "long")
+	p.has("long")
+	b.takeCash("a")
+	b.advance(pulseLife + time.Millisecond)
+	equal(t, next(), drawerShut{Receipt})
+	equal(t, b.jobs(), []string{"sent long", "queued a"})
+}
+
+func TestAPrinterWithNoDrawerIsQueuedNoPulse(t *testing.T) {
+	b := newBox(t, "receipt=tcp://127.0.0.1:9100?profile=generic-label-40x30")
+	b.takeCash("a")
+	equal(t, b.jobs(), []string{"queued a"})
+}
+
+func TestAPulseThatComesDuringTheCheckGoesFirst(t *testing.T) {
+	p := newThermal(t, rig.Faults{})
+	b := newBox(t, "receipt="+p.url)
+	b.print(Receipt, "a")
+	pulses := make(chan int, 1)
+	p.After(1, func() {
+		b.takeCash("b")
+		p.After(checkBytes+4, func() { pulses <- p.Pulses() })
+	})
+	b.start()
+	equal(t, <-pulses, 1)
+}
+
+func TestAPulseGoesBetweenTheTicketsOfABacklog(t *testing.T) {
+	p := newThermal(t, rig.Faults{})
+	b := newBox(t)
+	b.timing.Shutdown = time.Millisecond
+	b.reopen("receipt=" + p.url)
+	b.start()
+	b.print(Receipt, numbered(3)...)
+	b.ended("confirmed 1", "confirmed 2", "confirmed 3")
+
+	// However quick it has been, the next may be slow, so only that one is given to it.
+	p.Set(rig.Faults{PrintTime: time.Hour})
+	b.print(Receipt, "a", "b")
+	p.has("1", "2", "3", "a")
+	equal(t, b.jobs(), []string{"sent a", "queued b"})
+}

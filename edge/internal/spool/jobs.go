@@ -102,11 +102,10 @@ func (j *job) remove(tx *journal.Tx) error {
 	return tx.Exec(`DELETE FROM print_jobs WHERE id = ?`, j.id)
 }
 
-// giveUp hands a ticket to the staff, as Unknown or Failed. A pulse is dropped: the cashier has seen the drawer stay shut.
+// giveUp hands a ticket to the staff, as Unknown or Failed. A pulse is dropped.
 func (s *Spool) giveUp(tx *journal.Tx, j *job, as JobState) error {
 	if j.isPulse() {
-		s.count(tx, Failed)
-		return j.remove(tx)
+		return s.dropPulse(tx, j)
 	}
 	s.count(tx, as)
 	tx.OnCommit(s.refresh)

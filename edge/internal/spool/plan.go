@@ -17,8 +17,6 @@ import (
 	"github.com/tillbox/tillbox/shared/menu"
 )
 
-const profilesFolder = "firmware-profiles"
-
 // plan is which printer prints what, given the stored set-up, the flags and the profiles. It never changes.
 type plan struct {
 	setup    setup
@@ -54,7 +52,7 @@ func (s *Spool) adopt(tx *journal.Tx, p *plan) {
 }
 
 func (s *Spool) loadProfiles() (p profiles) {
-	library, faults := profile.Load(filepath.Join(s.cfg.Dir, profilesFolder))
+	library, faults := profile.Load(filepath.Join(s.cfg.Dir, profile.Folder))
 	for _, fault := range faults {
 		p.faults = append(p.faults, fault.Error())
 	}

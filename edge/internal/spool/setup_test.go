@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tillbox/tillbox/edge/internal/driver"
 	"github.com/tillbox/tillbox/shared/problem"
@@ -39,7 +40,7 @@ func (b *box) testKitchen(backup bool) PrinterTest {
 }
 
 func (b *box) writeProfile(name, more string) {
-	dir := filepath.Join(b.cfg.Dir, profilesFolder)
+	dir := filepath.Join(b.cfg.Dir, "firmware-profiles")
 	must(b.t, os.MkdirAll(dir, 0o700))
 	text := "inherits = 'generic-80'\nvendor = 'Own'\nmodel = 'Own'\nsource = 'a test'\n" + more
 	must(b.t, os.WriteFile(filepath.Join(dir, name+".toml"), []byte(text), 0o600))
@@ -178,4 +179,23 @@ func TestTheLogo(t *testing.T) {
 	ask[any](b, "PUT /v1/logo", Logo{})
 	b.testKitchen(false)
 	equal(t, b.paper()[0].Lines[0].Text, "测试页 TEST")
+}
+
+func TestANewPrinterDoesNotWaitForTheLastTransferOfAnother(t *testing.T) {
+	old, spare := newThermal(t, rig.Faults{}), newThermal(t, rig.Faults{})
+	b := newBox(t)
+	b.timing.Shutdown = time.Hour
+	b.reopen()
+	b.add("kitchen", old.url, false)
+	b.print("kitchen", "a")
+	old.After(checkBytes+1, func() { old.Set(rig.Faults{PaperOut: true}) })
+	b.start()
+	b.shows("kitchen paper_out 1")
+
+	b.add("kitchen", spare.url, false)
+	b.print("kitchen", "b")
+	spare.has("b")
+	equal(t, b.jobs()[0], "sent a")
+	old.Set(rig.Faults{})
+	eventually(t, b.jobs, nil)
 }

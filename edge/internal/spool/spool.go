@@ -87,14 +87,19 @@ type Spool struct {
 	driving sync.Mutex
 	// replanned is signalled when there is a new plan, and changed when the screens' view may be out of date.
 	replanned, changed chan struct{}
-	outcomes           *prometheus.CounterVec
+	// pulsed is signalled when a pulse is queued.
+	pulsed   chan struct{}
+	outcomes *prometheus.CounterVec
 }
 
 // Open reads the printers' set-up. Jobs can be queued at once, but nothing is dialled or printed until Run.
 // A bad URL or profile is no error here: it becomes an alarm, and that station's tickets wait.
 func Open(ctx context.Context, cfg Config) (s *Spool, err error) {
 	cfg.Timing = cfg.Timing.orDefault()
-	s = &Spool{cfg: cfg, renderer: render.New(cfg.Log), replanned: make(chan struct{}, 1), changed: make(chan struct{}, 1)}
+	s = &Spool{
+		cfg: cfg, renderer: render.New(cfg.Log),
+		replanned: make(chan struct{}, 1), changed: make(chan struct{}, 1), pulsed: make(chan struct{}, 1),
+	}
 	if s.setup, err = journal.LoadDocument(ctx, cfg.Journal, "printers", setup{}); err != nil {
 		return nil, err
 	}
@@ -117,6 +122,7 @@ func (s *Spool) Run(ctx context.Context) error {
 	if s.persist(ctx, s.takeOver) {
 		var running sync.WaitGroup
 		running.Go(func() { s.announce(ctx) })
+		running.Go(func() { s.watchPulses(ctx) })
 		s.supervise(ctx)
 		running.Wait()
 	}

@@ -7,22 +7,28 @@ import (
 
 // shift is a worker's goroutine.
 type shift struct {
-	stop context.CancelFunc
-	done chan struct{}
+	worker *worker
+	stop   context.CancelFunc
+	// stopping is closed when it is told to stop, and done when it has.
+	stopping <-chan struct{}
+	done     chan struct{}
 }
 
 // supervise keeps a goroutine for each worker of the plan until ctx ends, and then waits for them all.
 func (s *Spool) supervise(ctx context.Context) {
-	shifts := map[*worker]shift{}
-	defer endShifts(shifts, nil)
+	var shifts []shift
 	var logged []string
 	for {
 		p := s.plan()
-		// A worker ends before its successor begins, since they may want the same device.
-		endShifts(shifts, p.workers)
+		shifts = slices.DeleteFunc(shifts, func(sh shift) bool { return closed(sh.done) && closed(sh.stopping) })
+		for _, sh := range shifts {
+			if !slices.Contains(p.workers, sh.worker) {
+				sh.stop()
+			}
+		}
 		for _, w := range p.workers {
-			if _, running := shifts[w]; !running {
-				shifts[w] = startShift(ctx, w)
+			if !slices.ContainsFunc(shifts, func(sh shift) bool { return sh.worker == w && !closed(sh.stopping) }) {
+				shifts = append(shifts, startShift(ctx, w, slices.Clone(shifts)))
 			}
 		}
 		for _, problem := range p.problems() {
@@ -35,32 +41,35 @@ func (s *Spool) supervise(ctx context.Context) {
 		select {
 		case <-s.replanned:
 		case <-ctx.Done():
+			for _, sh := range shifts {
+				<-sh.done
+			}
 			return
 		}
 	}
 }
 
-func startShift(ctx context.Context, w *worker) shift {
+// startShift runs w once those of the earlier shifts that are leaving its device have ended.
+func startShift(ctx context.Context, w *worker, earlier []shift) shift {
 	ctx, stop := context.WithCancel(ctx)
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
+		for _, sh := range earlier {
+			if closed(sh.stopping) && sh.worker.sharesDevice(w) {
+				<-sh.done
+			}
+		}
 		w.run(ctx)
 	}()
-	return shift{stop, done}
+	return shift{w, stop, ctx.Done(), done}
 }
 
-// endShifts stops every worker but those to keep, and waits for them.
-func endShifts(shifts map[*worker]shift, keep []*worker) {
-	var ending []shift
-	for w, sh := range shifts {
-		if !slices.Contains(keep, w) {
-			sh.stop()
-			ending = append(ending, sh)
-			delete(shifts, w)
-		}
-	}
-	for _, sh := range ending {
-		<-sh.done
+func closed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
 	}
 }

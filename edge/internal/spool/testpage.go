@@ -71,8 +71,8 @@ func (w *worker) test(ctx context.Context, page job) PrinterTest {
 		w.release(ctx)
 		return w.tested(Failed, c)
 	}
-	w.claim(ctx, nil)
-	outcome := w.transfer(ctx, []job{page}, never)[0]
+	pulses := w.claim(ctx, nil)
+	outcome := w.transfer(ctx, append(pulses, page), never)[len(pulses)]
 	if outcome == Queued {
 		outcome = Failed
 	}

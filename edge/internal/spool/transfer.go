@@ -22,16 +22,23 @@ func strayMark(station string) ticket.Row {
 
 var stateAfter = map[driver.Outcome]JobState{driver.Unsent: Queued, driver.Unknown: Unknown, driver.Sent: Sent, driver.Confirmed: Confirmed}
 
-// claim commits as sent those of jobs that are still this worker's to print, and returns them. A station's printer and
-// its backup may both have read a job, and this is what lets only one of them have it.
+// claim commits as sent the tickets of jobs that are still this worker's to print, and returns them. A station's printer
+// and its backup may both have read a job, and this is what lets only one of them have it.
+//
+// Ahead of them go the pulses that wait now, since more may have come while the printer was checked.
 func (w *worker) claim(ctx context.Context, jobs []job) (claimed []job) {
 	committed := w.spool.persist(ctx, func(tx *journal.Tx) error {
 		claimed = nil
 		drawers, stations := w.spool.planIn(tx).duties(w)
-		for _, j := range jobs {
+		pulses, err := queuedAt(tx.Context(), tx, newestPulses, drawers, maxWindow)
+		if err != nil {
+			return err
+		}
+		tickets := slices.DeleteFunc(slices.Clone(jobs), func(j job) bool { return j.isPulse() || !slices.Contains(stations, j.station) })
+		for _, j := range slices.Concat(pulses, tickets) {
 			queued, err := j.stillQueued(tx)
 			switch {
-			case !queued || j.isPulse() && !slices.Contains(drawers, j.station) || !j.isPulse() && !slices.Contains(stations, j.station):
+			case !queued:
 			case j.epoch != tx.Epoch():
 				err = w.spool.giveUp(tx, &j, Unknown)
 			default:
@@ -56,7 +63,7 @@ type part struct {
 	bytes []byte
 }
 
-// transfer ends a visit by sending jobs. It commits the state that each is left in, and returns those.
+// transfer ends a visit by sending jobs. It commits the state that each is left in, and returns those in order.
 func (w *worker) transfer(ctx context.Context, jobs []job, hurry func() bool) (left []JobState) {
 	var parts, failed []part
 	for _, j := range jobs {
@@ -73,8 +80,8 @@ func (w *worker) transfer(ctx context.Context, jobs []job, hurry func() bool) (l
 	if w.spool.persist(ctx, func(tx *journal.Tx) error { at = tx.Now(); return w.settle(tx, all) }) && w.address.OnScreen() {
 		w.show(parts, at)
 	}
-	for _, p := range all {
-		left = append(left, p.state)
+	for _, j := range jobs {
+		left = append(left, all[slices.IndexFunc(all, func(p part) bool { return p.id == j.id })].state)
 	}
 	return left
 }
@@ -83,7 +90,7 @@ func (w *worker) transfer(ctx context.Context, jobs []job, hurry func() bool) (l
 func (w *worker) render(j *job) []byte {
 	s := w.spool
 	if j.isPulse() {
-		if s.cfg.Journal.Now().Sub(time.UnixMilli(j.createdMillis)).Abs() > pulseLife {
+		if j.lateAt(s.cfg.Journal.Now()) {
 			return nil
 		}
 		return render.Pulse(w.profile)

@@ -131,7 +131,9 @@ func (w *worker) visit(ctx context.Context, jobs []job) bool {
 	})
 	left := w.transfer(ctx, w.claim(ctx, jobs), func() bool { return woken() || backlogged() })
 	well := !slices.Contains(left, Queued) && !slices.Contains(left, Unknown)
-	if !well || time.Since(start) > quickTransfer {
+	// A printer that says when it is done has one ticket at a time, if that lets a pulse in between.
+	paced := w.driver != nil && w.driver.Proves() && w.spool.plan().opensDrawer(w)
+	if !well || paced || time.Since(start) > quickTransfer {
 		w.window = 1
 	} else if full {
 		w.window = min(2*w.window, maxWindow)
