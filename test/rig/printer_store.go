@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/tillbox/tillbox/shared/api"
 )
@@ -41,6 +43,17 @@ func (s *PrintingStore) Dir() string { return s.dir }
 // Run runs one of the box's commands.
 func (s *PrintingStore) Run(ctx context.Context, args ...string) (string, error) {
 	return Run(ctx, s.program, append(args, "--data", s.dir)...)
+}
+
+// Transcript runs one of the box's commands, and returns what it wrote to each stream.
+func (s *PrintingStore) Transcript(ctx context.Context, args ...string) (stdout, stderr string, err error) {
+	var out, errs strings.Builder
+	cmd := command(ctx, s.program, append(args, "--data", s.dir)...)
+	cmd.Stdout, cmd.Stderr = &out, &errs
+	runtime.LockOSThread() // The kernel ties a child to the thread that made it.
+	defer runtime.UnlockOSThread()
+	err = cmd.Run()
+	return out.String(), errs.String(), err
 }
 
 // Start starts the daemon, and waits until it takes commands.

@@ -2,9 +2,11 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -13,18 +15,34 @@ import (
 
 	"github.com/tillbox/tillbox/edge/internal/spool"
 	"github.com/tillbox/tillbox/shared/cli"
+	"github.com/tillbox/tillbox/shared/menu"
 )
 
 func (f *folder) printers() *cobra.Command {
 	return cli.Group("printers", "Set up and test printers", f.printersList(), f.printersAdd(), f.printersTest(), f.printersRemove())
 }
 
+func (f *folder) printerSetup(ctx context.Context) (setup spool.PrinterSetup, err error) {
+	err = f.call(ctx, "GET /v1/printers/setup", nil, &setup)
+	return setup, err
+}
+
+// inForce returns the printer that a slot has in this run, or else the zero one.
+func inForce(setup spool.PrinterSetup, slot spool.PrinterSlot) spool.StationPrinter {
+	for _, p := range setup.Printers {
+		if p.Station == menu.StationName(slot.Station) && p.Backup == slot.Backup && p.Source != "unused" {
+			return p
+		}
+	}
+	return spool.StationPrinter{}
+}
+
 func (f *folder) printersList() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List each station's printers, and the USB and serial devices of this machine", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			var setup spool.PrinterSetup
-			if err := f.call(cmd.Context(), "GET /v1/printers/setup", nil, &setup); err != nil {
+			setup, err := f.printerSetup(cmd.Context())
+			if err != nil {
 				return err
 			}
 			for _, problem := range setup.Problems {
@@ -39,6 +57,8 @@ func (f *folder) printersList() *cobra.Command {
 	}
 }
 
+var sourceNotes = map[string]string{"flag": " (from --printer)", "unused": " (not used in this run)"}
+
 // listPrinters puts the station last, since a Chinese name would throw the columns after it out of line.
 func listPrinters(out io.Writer, printers []spool.StationPrinter) {
 	if len(printers) == 0 {
@@ -47,7 +67,7 @@ func listPrinters(out io.Writer, printers []spool.StationPrinter) {
 	}
 	fmt.Fprintln(out, "URL\tPROFILE\tSTATE\tSTATION")
 	for _, p := range printers {
-		notes := map[string]string{"flag": " (from --printer)", "unused": " (not used in this run)"}[p.Source]
+		notes := sourceNotes[p.Source]
 		if p.Backup {
 			notes = " (backup)" + notes
 		}
@@ -78,10 +98,22 @@ func (f *folder) printersAdd() *cobra.Command {
 			"  tillbox printers add kitchen 'serial:///dev/ttyS0?baud=19200&flow=xonxoff' --backup",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			a.Station, a.URL = args[0], args[1]
+			before, err := f.printerSetup(cmd.Context())
+			if err != nil {
+				return err
+			}
 			if err := f.call(cmd.Context(), "POST /v1/printers", a, &a); err != nil {
 				return err
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "The %s of %s is %s\n", role(a.Backup), a.Station, a.URL)
+			if !slices.Contains(before.Stations, a.Station) {
+				cmd.PrintErrf("Warning: no menu item uses the station %q, so nothing prints there until one does or a till is bound to it. The stations are: %s\n",
+					a.Station, strings.Join(before.Stations, ", "))
+			}
+			result := fmt.Sprintf("The %s of %s is %s", role(a.Backup), a.Station, a.URL)
+			if p := inForce(before, spool.PrinterSlot{Station: a.Station, Backup: a.Backup}); p.Source == "flag" {
+				result = fmt.Sprintf("Stored %s for %s. %s", a.URL, a.Station, overridden(p))
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), result)
 			return err
 		},
 	}
@@ -95,6 +127,13 @@ func (f *folder) printersTest() *cobra.Command {
 		Use: "test STATION", Short: "Print a test page", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			slot.Station = args[0]
+			setup, err := f.printerSetup(cmd.Context())
+			if err != nil {
+				return err
+			}
+			if p := inForce(setup, slot); p.URL != "" {
+				fmt.Fprintf(cmd.OutOrStdout(), "Testing %s%s\n", p.URL, sourceNotes[p.Source])
+			}
 			var test spool.PrinterTest
 			if err := f.call(cmd.Context(), "POST /v1/printers/tests", slot, &test); err != nil {
 				return err
@@ -113,7 +152,7 @@ func (f *folder) printersTest() *cobra.Command {
 			if !test.Answers {
 				result += "\nIt does not tell its status, so no alarm can say that it is out of paper."
 			}
-			_, err := fmt.Fprintln(cmd.OutOrStdout(), result+"\nCheck the width, the Chinese and the cut. If one is wrong, add it again with another profile=.")
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), result+"\nCheck the width, the Chinese and the cut. If one is wrong, add it again with another profile=.")
 			return err
 		},
 	}
@@ -130,12 +169,24 @@ func (f *folder) printersRemove() *cobra.Command {
 			if err := f.call(cmd.Context(), "DELETE /v1/printers?"+query.Encode(), nil, nil); err != nil {
 				return err
 			}
-			_, err := fmt.Fprintf(cmd.OutOrStdout(), "Removed the %s of %s.\n", role(backup), args[0])
+			setup, err := f.printerSetup(cmd.Context())
+			if err != nil {
+				return err
+			}
+			result := fmt.Sprintf("Removed the %s of %s.", role(backup), args[0])
+			if p := inForce(setup, spool.PrinterSlot{Station: args[0], Backup: backup}); p.Source == "flag" {
+				result = fmt.Sprintf("Removed the stored printer of %s. %s", args[0], overridden(p))
+			}
+			_, err = fmt.Fprintln(cmd.OutOrStdout(), result)
 			return err
 		},
 	}
 	cmd.Flags().BoolVar(&backup, "backup", false, "take away only the backup")
 	return cmd
+}
+
+func overridden(by spool.StationPrinter) string {
+	return fmt.Sprintf("Until the box is started without its --printer flag, %s still prints at %s", by.Station, by.URL)
 }
 
 func role(backup bool) string {

@@ -16,6 +16,7 @@ func TestPrinters(t *testing.T) {
 	printingMust(t, err)
 	for name, test := range map[string]func(*testing.T, *rig.PrintingStore){
 		"commands work with and without the daemon": testPrinterCommands,
+		"commands say what is in force":             testCommandsSayWhatIsInForce,
 		"a bad flag or profile stops no sale":       testBadPrintersStopNoSale,
 		"a thousand tickets through faults":         testAThousandTickets,
 	} {
@@ -73,6 +74,24 @@ func testPrinterCommands(t *testing.T, store *rig.PrintingStore) {
 	commands()
 	printingMust(t, store.Start(t.Context()))
 	commands()
+	printingMust(t, store.Process.Stop())
+}
+
+func testCommandsSayWhatIsInForce(t *testing.T, store *rig.PrintingStore) {
+	_, url := startThermal(t)
+	printingMust(t, store.Start(t.Context(), "--printer", "kitchen="+url))
+	for _, c := range []struct{ command, says, warns string }{
+		{"add kitchen screen:", "kitchen still prints at " + url, ""},
+		{"test kitchen", "Testing " + url + " (from --printer)", ""},
+		{"remove kitchen", "kitchen still prints at " + url, ""},
+		{"add receipt screen:", "The printer of receipt is screen:", ""},
+		{"add kitchn screen:", "The printer of kitchn is screen:", `no menu item uses the station "kitchn"`},
+	} {
+		stdout, stderr, err := store.Transcript(t.Context(), strings.Fields("printers "+c.command)...)
+		if err != nil || !strings.Contains(stdout, c.says) || !strings.Contains(stderr, c.warns) || c.warns == "" && stderr != "" {
+			t.Errorf("%s: got %q, %q and %v, want %q and %q", c.command, stdout, stderr, err, c.says, c.warns)
+		}
+	}
 	printingMust(t, store.Process.Stop())
 }
 
