@@ -67,5 +67,5 @@ func TestVerifyFailsOnADamagedFile(t *testing.T) {
 	data, err := os.ReadFile(path)
 	clear(data[len(data)/2:])
 	must(t, errors.Join(err, os.WriteFile(path, data, 0o600)))
-	box.fails("damaged", "verify")
+	box.fails("database", "verify")
 }
