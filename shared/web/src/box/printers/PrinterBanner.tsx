@@ -1,5 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { Printer as Icon } from "lucide-preact";
+import { useEffect } from "preact/hooks";
 import type { Printers } from "../../api/box";
 import { explain, stationName, t } from "../../i18n";
 import { Banner } from "../../ui/Banner";
@@ -9,12 +10,14 @@ import { useAction } from "../../ui/useAction";
 import { useDialog } from "../../ui/useDialog";
 import { printers } from "../state/feeds";
 import { may } from "../state/session";
+import { watchDrawers } from "./drawer";
 import { JobRow } from "./JobRow";
 import { type Printer, printerName, troubleOf } from "./printer";
 import { QueueDialog, redirect } from "./QueueDialog";
 
 /** A ticket is printed, or someone is told: this is the telling, on every screen. */
 export function PrinterBanner() {
+  useEffect(watchDrawers, []);
   const { printers: all = [], unknown = [], redirects = [], problems = [] } = printers.value ?? {};
   const words = t().printers;
   return (
