@@ -19,10 +19,10 @@ function dismiss(toast: Toast) {
   toasts.value = toasts.value.filter((other) => other !== toast);
 }
 
-/** Good news goes by itself or with the next, and lets taps through. Anything else stays until someone has read it. */
+/** Good news goes by itself or with the next, and lets taps through. Anything else stays, once, until someone has read it. */
 export function toast(tone: Tone, text: () => string) {
   const added = { tone, text };
-  toasts.value = [...toasts.value.filter((other) => other.tone !== "good"), added];
+  toasts.value = [...toasts.value.filter((other) => other.tone !== "good" && other.text() !== text()), added];
   if (tone === "good") setTimeout(dismiss, briefMs, added);
 }
 
