@@ -19,10 +19,12 @@ function dismiss(toast: Toast) {
   toasts.value = toasts.value.filter((other) => other !== toast);
 }
 
-/** Good news goes by itself or with the next, and lets taps through. Anything else stays, once, until someone has read it. */
+/** Good news goes by itself or with the next, and lets taps through. Anything else stays until someone has read it. */
 export function toast(tone: Tone, text: () => string) {
   const added = { tone, text };
-  toasts.value = [...toasts.value.filter((other) => other.tone !== "good" && other.text() !== text()), added];
+  // A warning need be read only once, but two refusals in the same words are two commands to enter again.
+  const replaces = (other: Toast) => other.tone === "good" || (tone === "warning" && other.text() === text());
+  toasts.value = [...toasts.value.filter((other) => !replaces(other)), added];
   if (tone === "good") setTimeout(dismiss, briefMs, added);
 }
 
