@@ -60,23 +60,3 @@ func (o *Order) Collect(rules *Rules, terms Terms) Collection {
 	}
 	return c
 }
-
-// PayPart is Pay for a guest who owes only part of what is due: cash beyond that part comes back as change.
-// A part of 0 sets no such limit.
-func (d *Draft) PayPart(t Tender, part money.Amount) error {
-	if err := d.reprice(); err != nil {
-		return err
-	}
-	change := t.Amount - t.Tip - part
-	if t.Method != Cash || part <= 0 || part >= d.o.Due || change <= 0 {
-		return d.Pay(t)
-	}
-	t.Amount -= change
-	if err := d.Pay(t); err != nil {
-		return err
-	}
-	p := &d.o.Payments[len(d.o.Payments)-1]
-	p.Amount, p.Change = p.Amount+change, p.Change+change
-	d.event.Payments[len(d.event.Payments)-1] = *p
-	return nil
-}

@@ -191,7 +191,7 @@ func refund(lines ...order.Some) func(*draft) error {
 	return func(d *draft) error { return d.Refund(lines, "why") }
 }
 
-func tender(t order.Tender) func(*draft) error { return func(d *draft) error { return d.Pay(t) } }
+func tender(t order.Tender) func(*draft) error { return func(d *draft) error { return d.Pay(t, 0) } }
 
 func pay(method string, amount money.Amount) func(*draft) error {
 	return tender(order.Tender{Method: method, Amount: amount})

@@ -42,7 +42,8 @@ type Payment struct {
 func (p *Payment) charged() money.Amount { return p.Settles + p.Rounding - p.WrittenOff }
 
 // Pay takes a tender, and settles the bill if that leaves nothing due.
-func (d *Draft) Pay(t Tender) error {
+// A cashPart above 0 is for a guest who owes only that much of what is due: cash beyond it comes back as change.
+func (d *Draft) Pay(t Tender, cashPart money.Amount) error {
 	if err := d.o.move(tender); err != nil {
 		return err
 	}
@@ -56,7 +57,7 @@ func (d *Draft) Pay(t Tender) error {
 	if !slices.ContainsFunc(d.o.Lines, func(l Line) bool { return !l.Void }) {
 		return problem.Conflict("empty_bill", "There is nothing on the bill to pay for. Cancel it instead.")
 	}
-	p, err := d.payment(method, t)
+	p, err := d.payment(method, t, cashPart)
 	if err != nil {
 		return err
 	}
@@ -78,7 +79,7 @@ func (d *Draft) Pay(t Tender) error {
 	return d.o.move(settle)
 }
 
-func (d *Draft) payment(m Method, t Tender) (Payment, error) {
+func (d *Draft) payment(m Method, t Tender, cashPart money.Amount) (Payment, error) {
 	p := Payment{
 		Method: m.Code, Name: m.Name, NameEn: m.NameEn, Kind: m.Kind, Reference: strings.TrimSpace(t.Reference),
 		Amount: t.Amount, Tip: t.Tip, WrittenOff: t.WriteOff,
@@ -95,12 +96,16 @@ func (d *Draft) payment(m Method, t Tender) (Payment, error) {
 
 	switch {
 	case m.Code == Cash:
-		// Cash rounds only when it settles the bill.
-		if inCoins := owed.RoundTo(d.in.Rules.CashStep); offered >= min(owed, inCoins) {
-			p.Change = max(0, offered-inCoins)
-			p.Rounding = offered - p.Change - owed
+		kept := offered
+		if cashPart > 0 && cashPart < d.o.Due {
+			kept = min(kept, cashPart)
 		}
-		p.Received = offered - p.Change
+		// Cash rounds only when it settles the bill.
+		if inCoins := owed.RoundTo(d.in.Rules.CashStep); kept >= min(owed, inCoins) {
+			kept = min(kept, inCoins)
+			p.Rounding = kept - owed
+		}
+		p.Change, p.Received = offered-kept, kept
 	case m.Kind == Voucher:
 		if offered%m.Face != 0 || offered-m.Face >= owed {
 			return p, problem.Invalid("voucher_amount", "%s pays %s each, and no more of them than the bill needs.", m.Name, d.o.Currency.Format(m.Face)).

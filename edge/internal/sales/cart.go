@@ -47,7 +47,7 @@ func (c *Cart) fill(d *order.Draft, o *order.Order) error {
 		}
 	}
 	for _, tender := range c.Payments {
-		if err := d.PayPart(tender, c.CashPart); err != nil {
+		if err := d.Pay(tender, c.CashPart); err != nil {
 			return err
 		}
 	}

@@ -3,6 +3,7 @@ package sales
 import (
 	"context"
 
+	"github.com/tillbox/tillbox/edge/internal/journal"
 	"github.com/tillbox/tillbox/shared/api"
 	"github.com/tillbox/tillbox/shared/order"
 	"github.com/tillbox/tillbox/shared/problem"
@@ -23,21 +24,42 @@ type on[B any] struct {
 	Body B
 }
 
-// route registers POST /v1/orders/{id}/path as a change to that order.
-func route[B any](s *Sales, server *api.Server, id, path, summary string, act order.Act, decide func(*order.Draft, *B) error) {
-	api.Route(server, command(id, path, summary), func(ctx context.Context, in *on[B]) (*order.Order, error) {
-		return s.change(ctx, in, in.ID, act, func(d *order.Draft) error { return decide(d, &in.Body) })
+// routeEdit registers POST /v1/orders/{id}/path as a command on that order. If its body names a version, that is
+// checked first.
+func routeEdit[B any](s *Sales, server *api.Server, id, path, summary string, run func(*journal.Tx, edit, *B) (*order.Order, error)) {
+	op := api.Op{ID: id, Route: "POST /v1/orders/{id}/" + path, Right: Sell, Summary: summary}
+	api.Route(server, op, func(ctx context.Context, in *on[B]) (*order.Order, error) {
+		return s.do(ctx, in, func(tx *journal.Tx) (*order.Order, error) {
+			e, err := s.edit(tx, in.ID)
+			if err != nil {
+				return nil, err
+			}
+			if seen, ok := any(&in.Body).(interface{ version() int }); ok {
+				if err := e.Expect(seen.version()); err != nil {
+					return nil, err
+				}
+			}
+			return run(tx, e, &in.Body)
+		})
 	})
 }
 
-func command(id, path, summary string) api.Op {
-	return api.Op{ID: id, Route: "POST /v1/orders/{id}/" + path, Right: Sell, Summary: summary}
+// route is routeEdit for a command that needs to look at no other bill.
+func route[B any](s *Sales, server *api.Server, id, path, summary string, act order.Act, decide func(*order.Draft, *B) error) {
+	routeEdit(s, server, id, path, summary, func(tx *journal.Tx, e edit, in *B) (*order.Order, error) {
+		if err := decide(e.Draft, in); err != nil {
+			return nil, err
+		}
+		return s.commit(tx, act, e)
+	})
 }
 
 // Seen names the version of the bill that the staff were looking at. The command is refused if it has changed.
 type Seen struct {
 	Version int `json:"version" minimum:"1"`
 }
+
+func (s Seen) version() int { return s.Version }
 
 // Round is more lines for a bill. Rounds from several tills all count, so it names no version.
 type Round struct {
@@ -104,25 +126,13 @@ func (s *Sales) routeChanges(server *api.Server) {
 	route(s, server, "discount", "discounts", "Replace the discount of some lines, or of the bill", order.Discounted,
 		func(d *order.Draft, in *Markdown) error { return d.Discount(in.Lines, in.Discount, in.Reason) })
 	route(s, server, "cancel", "cancel", "Void everything, and close the bill with no receipt", order.Voided,
-		seen(func(d *order.Draft, in *Undoing) error { return d.Cancel(in.Reason) }))
+		func(d *order.Draft, in *Undoing) error { return d.Cancel(in.Reason) })
 	route(s, server, "print", "print", "Print an open bill's pre-bill, or a marked copy of a paid one's receipt", order.Printed,
 		func(d *order.Draft, _ *struct{}) error { return d.Print() })
 	route(s, server, "pay", "payments", "Pay an open bill, in full or in part", order.Tendered,
-		seen(func(d *order.Draft, in *Checkout) error { return d.PayPart(in.Tender, in.CashPart) }))
+		func(d *order.Draft, in *Checkout) error { return d.Pay(in.Tender, in.CashPart) })
 	route(s, server, "refund", "refunds", "Give money back, by the tenders that it came in by", order.Refunded,
 		func(d *order.Draft, in *Repayment) error { return in.decide(d) })
 	route(s, server, "reopen", "reopen", "Give every payment back, so that the bill can be corrected", order.Reopened,
-		seen(func(d *order.Draft, in *Undoing) error { return d.Reopen(in.Reason) }))
-}
-
-func (s Seen) version() int { return s.Version }
-
-// seen has a command first check the version that its body names.
-func seen[B interface{ version() int }](decide func(*order.Draft, *B) error) func(*order.Draft, *B) error {
-	return func(d *order.Draft, in *B) error {
-		if err := d.Expect((*in).version()); err != nil {
-			return err
-		}
-		return decide(d, in)
-	}
+		func(d *order.Draft, in *Undoing) error { return d.Reopen(in.Reason) })
 }

@@ -62,20 +62,6 @@ func (s *Sales) do(ctx context.Context, request any, run func(*journal.Tx) (*ord
 	return bills.Replay(ctx, s.Journal.Readers, b.Trail[:result.Version], nil)
 }
 
-// change is the path of a command on one order: load, decide, record.
-func (s *Sales) change(ctx context.Context, request any, id string, act order.Act, decide func(*order.Draft) error) (*order.Order, error) {
-	return s.do(ctx, request, func(tx *journal.Tx) (*order.Order, error) {
-		e, err := s.edit(tx, id)
-		if err != nil {
-			return nil, err
-		}
-		if err := decide(e.Draft); err != nil {
-			return nil, err
-		}
-		return s.commit(tx, act, e)
-	})
-}
-
 // edit is a bill, and a draft of what is to become of it.
 type edit struct {
 	*order.Draft

@@ -2,7 +2,6 @@ package sales
 
 import (
 	"cmp"
-	"context"
 	"strings"
 
 	"github.com/tillbox/tillbox/edge/internal/bills"
@@ -33,25 +32,9 @@ type Union struct {
 }
 
 func (s *Sales) routeSeating(server *api.Server) {
-	routeSeen(s, server, command("describe", "details", "Move to another table, or change the covers, mode or note"), s.describe)
-	routeSeen(s, server, command("split", "split", "Move lines to a new bill, which is the answer"), s.split)
-	routeSeen(s, server, command("merge", "merge", "Move everything from another bill to this one"), s.merge)
-}
-
-// routeSeen registers a command that names a version, and that has to look at other bills too.
-func routeSeen[B interface{ version() int }](s *Sales, server *api.Server, op api.Op, run func(*journal.Tx, edit, *B) (*order.Order, error)) {
-	api.Route(server, op, func(ctx context.Context, in *on[B]) (*order.Order, error) {
-		return s.do(ctx, in, func(tx *journal.Tx) (*order.Order, error) {
-			e, err := s.edit(tx, in.ID)
-			if err != nil {
-				return nil, err
-			}
-			if err := e.Expect(in.Body.version()); err != nil {
-				return nil, err
-			}
-			return run(tx, e, &in.Body)
-		})
-	})
+	routeEdit(s, server, "describe", "details", "Move to another table, or change the covers, mode or note", s.describe)
+	routeEdit(s, server, "split", "split", "Move lines to a new bill, which is the answer", s.split)
+	routeEdit(s, server, "merge", "merge", "Move everything from another bill to this one", s.merge)
 }
 
 func (s *Sales) describe(tx *journal.Tx, e edit, in *Description) (*order.Order, error) {
