@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/tillbox/tillbox/edge/internal/books"
-	"github.com/tillbox/tillbox/edge/internal/journal"
 	"github.com/tillbox/tillbox/shared/auth"
 	"github.com/tillbox/tillbox/shared/money"
 	"github.com/tillbox/tillbox/shared/report"
@@ -54,13 +53,10 @@ func (c *Cash) drawers(ctx context.Context, _ *struct{}) (d Drawers, _ error) {
 	}
 	d.Currency = c.cfg.Store.Currency()
 	d.Digits = d.Currency.Digits()
-	// Only a command can ask which drawer is the caller's.
-	err = c.cfg.Journal.Run(ctx, func(tx *journal.Tx) error {
-		d.Drawer = c.cfg.Spool.ReceiptStation(tx)
-		return nil
-	})
+	actor := auth.CallOf(ctx).Actor
+	d.Drawer = c.cfg.Spool.ReceiptStationOf(actor.Device)
 	for i := range ledger.Shifts {
-		d.Shifts = append(d.Shifts, shown(&ledger.Shifts[i], auth.CallOf(ctx).Actor))
+		d.Shifts = append(d.Shifts, shown(&ledger.Shifts[i], actor))
 	}
 	for i := range ledger.Sheets {
 		for _, row := range ledger.Sheets[i].Drawers {
@@ -69,5 +65,5 @@ func (c *Cash) drawers(ctx context.Context, _ *struct{}) (d Drawers, _ error) {
 			}
 		}
 	}
-	return d, err
+	return d, nil
 }

@@ -36,8 +36,14 @@ type DrawerOpening struct {
 
 // ReceiptStation is where the actor's till prints its bills. It also names the drawer that the till uses.
 func (s *Spool) ReceiptStation(tx *journal.Tx) string {
-	p := s.planIn(tx)
-	if station := p.setup.Tills[tx.Actor().Device]; p.routes[station].primary != nil {
+	return s.planIn(tx).receiptStation(tx.Actor().Device)
+}
+
+// ReceiptStationOf is ReceiptStation outside a command.
+func (s *Spool) ReceiptStationOf(device string) string { return s.plan().receiptStation(device) }
+
+func (p *plan) receiptStation(device string) string {
+	if station := p.setup.Tills[device]; p.routes[station].primary != nil {
 		return station
 	}
 	return Receipt
