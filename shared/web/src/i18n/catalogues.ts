@@ -1,4 +1,5 @@
 import { access } from "./access";
+import { billRefusals } from "./billRefusals";
 import { books } from "./books";
 import { common } from "./common";
 import { hq } from "./hq";
@@ -6,9 +7,10 @@ import { kitchen } from "./kitchen";
 import { menu } from "./menu";
 import { office } from "./office";
 import { printers } from "./printers";
+import { service } from "./service";
 import { till } from "./till";
 
-const parts = [access, books, common, hq, kitchen, menu, office, printers, till] as const;
+const parts = [access, billRefusals, books, common, hq, kitchen, menu, office, printers, service, till] as const;
 
 /** Turns a union of objects into one object that has the members of them all. */
 type Joined<Union> = (Union extends unknown ? (part: Union) => void : never) extends (all: infer All) => void

@@ -4,19 +4,14 @@ import { Button } from "../../ui/Button";
 import { Dialog } from "../../ui/Dialog";
 import { ProblemNote } from "../../ui/Note";
 import { useAction } from "../../ui/useAction";
-import { box } from "../state/session";
-
-const patienceMs = 60_000;
+import { download } from "../state/download";
 
 export function ExportDialog({ onClose }: { onClose(): void }) {
   const { run, busy, problem } = useAction();
   const words = t().menuExport;
 
   async function save(extension: "xlsx" | "csv") {
-    const response = await box.open(`GET /v1/menu.${extension}`, AbortSignal.timeout(patienceMs));
-    const href = URL.createObjectURL(await response.blob());
-    Object.assign(document.createElement("a"), { href, download: `menu.${extension}` }).click();
-    setTimeout(URL.revokeObjectURL, patienceMs, href);
+    await download(`GET /v1/menu.${extension}`);
     onClose();
   }
 
